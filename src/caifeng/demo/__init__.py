@@ -1,0 +1,1 @@
+"""Fictional sites and their server."""

@@ -1,0 +1,60 @@
+"""Every limit and its default. `CAIFENG_LIMIT_<NAME>` in the environment changes one."""
+
+import math
+import os
+from dataclasses import dataclass, fields
+from typing import Any, Self
+
+from caifeng.records import Problem
+
+KIB = 1024
+MIB = 1024 * KIB
+
+
+@dataclass(frozen=True, slots=True)
+class Limits:
+    page_bytes: int = 16 * MIB
+    page_seconds: float = 30
+    robots_bytes: int = 500 * KIB
+    robots_redirects: int = 5
+    robots_cache_seconds: float = 24 * 3600
+    redirects: int = 10
+    delay_seconds: float = 1
+    retries: int = 2
+    first_pause_seconds: float = 60
+    doubled_pause_seconds: float = 3600
+    asked_pause_seconds: float = 24 * 3600
+    wait_seconds: float = 300
+    failures_in_a_row: int = 10
+    html_depth: int = 2000
+    archive_members: int = 2000
+    archive_bytes: int = 200 * MIB
+    url_length: int = 2083
+    path_segments: int = 20
+    segment_repeats: int = 2
+    hops: int = 20
+    pages_per_run: int = 200_000
+    pages_without_new_links: int = 3
+    upload_bytes: int = 20 * MIB
+    site_list_rows: int = 10_000
+    regex_seconds: float = 0.1
+    lease_seconds: float = 60
+
+    @classmethod
+    def from_environment(cls) -> Self:
+        changed: dict[str, Any] = {}
+        for limit in fields(cls):
+            variable = f"CAIFENG_LIMIT_{limit.name.upper()}"
+            if (text := os.environ.get(variable)) is None:
+                continue
+            try:
+                value = int(text) if limit.type is int else float(text)
+            except ValueError:
+                value = -1
+            if not 0 <= value < math.inf:
+                raise Problem("limit.bad_value", variable=variable, value=text)
+            changed[limit.name] = value
+        return cls(**changed)
+
+
+DEFAULTS = Limits()

@@ -1,0 +1,171 @@
+"""The values that extraction returns and that exports write."""
+
+from dataclasses import dataclass, field
+from datetime import date, datetime
+from typing import Any, Literal
+
+Kind = Literal["news", "activity", "profile"]
+ActivityType = Literal[
+    "lecture", "exhibition", "training", "performance", "screening", "reading", "competition", "workshop", "other"
+]
+
+
+@dataclass(frozen=True, slots=True)
+class Evidence:
+    """Where one value came from, and by which rule."""
+
+    field: str
+    text: str  # as the page words it
+    rule: str
+    where: str = ""  # an element's CSS path, or "body", "title" or "row"
+    span: tuple[int, int] | None = None  # offsets into the record's body or title, as `where` says
+
+
+@dataclass(frozen=True, slots=True)
+class Article:
+    title: str | None = None
+    published: date | None = None  # a datetime, in the page's own local time, when it gives the hour
+    credit: str | None = None
+    author: str | None = None
+    body: str = ""
+    html: str = ""
+    attachments: list[str] = field(default_factory=list)
+    attachment_names: list[str] = field(default_factory=list)  # in step with `attachments`
+    images: list[str] = field(default_factory=list)
+    clicks: int | None = None
+    evidence: list[Evidence] = field(default_factory=list)
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    """One row of a list page."""
+
+    url: str
+    title: str
+    date: date | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Listing:
+    items: list[Row] = field(default_factory=list)
+    next: str | None = None
+    has_more: bool = False  # true with no `next` when the following page has no address
+    column: str | None = None  # the list's own name
+    page_count: int | None = None  # as the page states it
+    total: int | None = None  # rows in the whole column, as the page states it
+
+
+@dataclass(frozen=True, slots=True)
+class Activity:
+    name: str | None = None
+    type: ActivityType = "other"
+    start: date | None = None
+    end: date | None = None
+    place: str | None = None
+    presenters: list[str] = field(default_factory=list)
+    presenter_introduction: str | None = None
+    organizers: list[str] = field(default_factory=list)
+    age_limit: str | None = None
+    capacity: int | None = None
+    contacts: list[str] = field(default_factory=list)
+    introduction: str | None = None
+    fee: str | None = None
+    signup: str | None = None
+    signup_deadline: date | None = None
+    attendance: int | None = None
+    remarks: str | None = None
+    stage: Literal["announced", "reported"] = "announced"
+    evidence: list[Evidence] = field(default_factory=list)
+
+
+@dataclass(frozen=True, slots=True)
+class Profile:
+    name: str | None = None
+    introduction: str | None = None
+    province: str | None = None
+    city: str | None = None
+    founded: int | None = None
+    area_m2: float | None = None
+    collection_size: int | None = None
+    staff_count: int | None = None
+    branch_count: int | None = None
+    yearly_visitors: int | None = None
+    evidence: list[Evidence] = field(default_factory=list)
+
+
+@dataclass(frozen=True, slots=True)
+class Record:
+    """One result, with what its source adds to it."""
+
+    kind: Kind
+    url: str
+    title: str | None
+    published: date | None
+    body: str
+    fields: dict[str, Any] = field(default_factory=dict)  # the kind's own attributes, by their names above
+    flags: list[str] = field(default_factory=list)  # each is a `flag.*` message
+    evidence: list[Evidence] = field(default_factory=list)
+    source: str = ""
+    group: str = ""
+    column: str = ""
+    details: dict[str, str] = field(default_factory=dict)  # the site list's other columns
+    collected: datetime | None = None  # aware, in the source's time zone
+
+
+@dataclass(frozen=True, slots=True)
+class Note:
+    """A message before it is worded: a code in `caifeng.messages`, and its values."""
+
+    code: str
+    values: dict[str, Any] = field(default_factory=dict)
+
+
+class Problem(Exception):
+    """Something that the user can put right."""
+
+    def __init__(self, code: str, **values: Any) -> None:
+        super().__init__(code, values)
+        self.note = Note(code, values)
+
+
+@dataclass(frozen=True, slots=True)
+class ColumnReport:
+    name: str
+    url: str
+    pages: int
+    held: int  # records that its rows led to
+    listed: int | None = None  # the total that the column states
+    note: Note | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class MissedPage:
+    url: str
+    reason: Note
+    found_on: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class RunReport:
+    """What one run did. `pages` is the sum of `stored`, `unchanged`, `skipped`, `failed` and `waiting`."""
+
+    source: str
+    url: str
+    outcome: str  # an `outcome.*` message
+    complete: bool
+    notes: list[Note] = field(default_factory=list)  # why it stopped, and what to do
+    started: datetime | None = None
+    finished: datetime | None = None
+    pages: int = 0
+    stored: int = 0
+    unchanged: int = 0
+    skipped: int = 0
+    failed: int = 0
+    waiting: int = 0
+    new: int = 0  # articles
+    changed: int = 0
+    held: int = 0  # articles that the source now holds, old and new
+    columns: list[ColumnReport] = field(default_factory=list)
+    missed: list[MissedPage] = field(default_factory=list)
+    group: str = ""
+    details: dict[str, str] = field(default_factory=dict)

@@ -1,0 +1,1 @@
+"""The database, and the services that change and query it."""

@@ -1,0 +1,1 @@
+"""Site lists in; spreadsheets and other files out."""
