@@ -1,0 +1,75 @@
+"""Serve the fictional sites on loopback, each on a port of its own."""
+
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import dataclass
+from functools import partial
+from http import HTTPStatus
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from threading import Thread
+from typing import Any
+
+from caifeng.demo.content import About, Content, DemoArticle, load_sites
+from caifeng.demo.pages import Response, build_pages
+
+_SHUTDOWN_POLL_SECONDS = 0.02
+
+
+@dataclass(frozen=True, slots=True)
+class DemoSite:
+    url: str  # the home page, ending in "/"
+    name: str
+    group: str
+    details: dict[str, str]
+    zone: str
+    articles: list[DemoArticle]
+    outside_rows: list[DemoArticle]  # rows that lead to another site
+    about: About
+
+
+@contextmanager
+def serve_demo() -> Iterator[list[DemoSite]]:
+    with ExitStack() as stack:
+        yield [_site(content, stack.enter_context(_served(build_pages(content)))) for content in load_sites()]
+
+
+def _site(content: Content, url: str) -> DemoSite:
+    outside = [row for row in content.rows if row.is_outside]
+    return DemoSite(
+        url, content.name, content.group, content.details, content.zone, content.articles, outside, content.about
+    )
+
+
+@contextmanager
+def _served(pages: dict[str, Response]) -> Iterator[str]:
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(_Handler, pages)) as server:
+        Thread(target=server.serve_forever, args=(_SHUTDOWN_POLL_SECONDS,), daemon=True).start()
+        try:
+            yield f"http://127.0.0.1:{server.server_port}/"
+        finally:
+            server.shutdown()
+
+
+class _Handler(BaseHTTPRequestHandler):
+    def __init__(self, pages: dict[str, Response], *args: Any) -> None:
+        self.pages = pages
+        super().__init__(*args)
+
+    def do_GET(self) -> None:
+        page = self.pages.get(self.path)
+        if page is None:
+            self.send_error(HTTPStatus.NOT_FOUND)
+            return
+        self.send_response(HTTPStatus.OK)
+        self.send_header("Content-Type", page.media_type)
+        self.send_header("Content-Length", str(len(page.content)))
+        self.end_headers()
+        self.wfile.write(page.content)
+
+    def handle(self) -> None:
+        # A crawl that is stopped hangs up in mid-request, which is no fault of ours to print.
+        with suppress(ConnectionError):
+            super().handle()
+
+    def log_message(self, format: str, *args: Any) -> None:
+        """Keep the terminal for the crawl's own progress."""
