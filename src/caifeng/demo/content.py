@@ -65,7 +65,8 @@ def load_sites() -> list[Content]:
 def _content(data: dict[str, Any]) -> Content:
     layout = _read(f"layouts/{data['layout']}.toml")
     rows = [DemoArticle(**{"path": layout["paths"]["article"].format(**row)} | row) for row in data["rows"]]
-    return Content(**data | {"layout": layout, "about": About(**data["about"]), "rows": rows})
+    data |= {"layout": layout, "about": About(**data["about"]), "rows": rows}
+    return Content(**data)
 
 
 def _read(path: str) -> dict[str, Any]:

@@ -27,7 +27,8 @@ def joined(parts: Iterable[Markup]) -> Markup:
 
 def body_html(text: str, paragraph: str) -> Markup:
     blocks: list[Markup] = []
-    for is_table, lines in groupby(text.splitlines(), key=lambda line: line.startswith("|")):
+    for is_table, group in groupby(text.splitlines(), key=lambda line: line.startswith("|")):
+        lines = list(group)
         blocks += [_table(lines)] if is_table else [fill(paragraph, text=line) for line in lines]
     return joined(blocks)
 
