@@ -1,0 +1,111 @@
+"""Every field that an export shows: one table, which all the formats read."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from functools import cache
+from typing import Any, Literal
+
+from caifeng.messages import Language, catalogue, say
+from caifeng.records import Record
+
+Style = Literal["text", "prose", "date", "number", "year", "percent", "link"]
+
+
+@dataclass(frozen=True, slots=True)
+class Field:
+    name: str  # an attribute of `Record` or a key of its `fields`; the heading is the message `field.<name>`
+    kinds: tuple[str, ...]
+    width: int  # in Latin letters; a Chinese character takes two
+    style: Style = "text"
+    many: bool = False  # holds a list
+    rated: bool = False  # has a fill rate
+    derived: bool = False  # counted from what was collected, not stated by the site
+    words: str = ""  # the message file that words its values
+
+
+NEWS, ACTIVITY, PROFILE = ("news",), ("activity",), ("profile",)
+KINDS = NEWS + ACTIVITY + PROFILE
+
+# A kind's sheet shows its fields in this order.
+FIELDS = (
+    Field("source", KINDS, 22),
+    Field("name", ACTIVITY + PROFILE, 34, rated=True),
+    Field("type", ACTIVITY, 13, words="activity_type"),
+    Field("start", ACTIVITY, 17, "date", rated=True),
+    Field("end", ACTIVITY, 17, "date", rated=True),
+    Field("place", ACTIVITY, 24, rated=True),
+    Field("presenters", ACTIVITY, 16, many=True, rated=True),
+    Field("presenter_introduction", ACTIVITY, 32, "prose", rated=True),
+    Field("organizers", ACTIVITY, 26, many=True, rated=True),
+    Field("age_limit", ACTIVITY, 16, rated=True),
+    Field("capacity", ACTIVITY, 12, "number", rated=True),
+    Field("contacts", ACTIVITY, 20, many=True, rated=True),
+    Field("fee", ACTIVITY, 12, rated=True),
+    Field("signup", ACTIVITY, 28, rated=True),
+    Field("signup_deadline", ACTIVITY, 17, "date", rated=True),
+    Field("attendance", ACTIVITY, 14, "number", rated=True),
+    Field("province", PROFILE, 14, rated=True),
+    Field("city", PROFILE, 14, rated=True),
+    Field("founded", PROFILE, 12, "year", rated=True),
+    Field("area_m2", PROFILE, 14, "number", rated=True),
+    Field("collection_size", PROFILE, 14, "number", rated=True),
+    Field("staff_count", PROFILE, 12, "number", rated=True),
+    Field("branch_count", PROFILE, 12, "number", rated=True),
+    Field("yearly_visitors", PROFILE, 14, "number", rated=True),
+    Field("activity_count", PROFILE, 20, "number", derived=True),
+    Field("news_count", PROFILE, 20, "number", derived=True),
+    Field("introduction", ACTIVITY + PROFILE, 60, "prose", rated=True),
+    Field("remarks", ACTIVITY, 24, "prose", rated=True),
+    Field("stage", ACTIVITY, 13, words="stage"),
+    Field("title", NEWS + ACTIVITY, 48, rated=True),
+    Field("published", NEWS + ACTIVITY, 17, "date", rated=True),
+    Field("column", NEWS + ACTIVITY, 14),
+    Field("venue", ACTIVITY, 22),
+    Field("credit", NEWS + ACTIVITY, 18, rated=True),
+    Field("author", NEWS, 12, rated=True),
+    Field("body", NEWS, 70, "prose", rated=True),
+    Field("url", KINDS, 40, "link"),
+    Field("flags", NEWS + ACTIVITY, 24, many=True, words="flag"),
+    Field("linked_urls", ACTIVITY, 40, "link", many=True),
+    Field("filled", ACTIVITY, 44),
+    Field("attachment_names", NEWS, 26, many=True),
+    Field("attachments", NEWS, 40, "link", many=True),
+    Field("images", NEWS, 40, "link", many=True),
+    Field("clicks", NEWS + ACTIVITY, 10, "number"),
+    Field("collected", KINDS, 17, "date"),
+    Field("group", KINDS, 12),
+)
+
+RECORD_ATTRIBUTES = frozenset(Record.__slots__)
+
+
+@cache
+def fields_of(kind: str) -> tuple[Field, ...]:
+    return tuple(field for field in FIELDS if kind in field.kinds)
+
+
+def value_of(record: Record, field: Field) -> Any:
+    return getattr(record, field.name) if field.name in RECORD_ATTRIBUTES else record.fields.get(field.name)
+
+
+def shown(record: Record, field: Field, language: Language) -> Any:
+    """The value for people to read: codes are worded and a list is a line an item. Dates and numbers stay so."""
+    value = value_of(record, field)
+    if isinstance(value, Mapping):
+        return "\n".join(f"{worded('field', name, language)} ← {origin}" for name, origin in value.items())
+    if isinstance(value, list | tuple):
+        return "\n".join(worded(field.words, str(item), language) for item in value if item is not None)
+    return worded(field.words, value, language) if field.words and value else value
+
+
+def worded(subject: str, code: str, language: Language) -> str:
+    """A code's message or, when it has none, the code: an unknown one must not cost the user an export."""
+    if not subject:
+        return code
+    return catalogue(subject).get(code.removeprefix(f"{subject}."), {}).get(language, code)
+
+
+def detail_headings(names: Iterable[str], taken: Iterable[str], language: Language) -> list[str]:
+    """Headings for the site list's own columns, marked where one of ours has the same name."""
+    ours = {heading.casefold() for heading in taken}
+    return [say("sheet.from_list", language, name=name) if name.casefold() in ours else name for name in names]
