@@ -12,15 +12,26 @@ _MONTH = (
 )
 _YEAR = r"(?P<year>(?:19|20)\d\d)"
 _DAY = r"(?P<day>\d\d?)(?:st|nd|rd|th)?"
-_TIME = r"(?:[ T,]{0,3}(?P<hour>\d\d?)[:：](?P<minute>\d\d)(?:[:：](?P<second>\d\d))? ?(?P<half>[ap]m)?)?"
-_FORMS = [
-    re.compile(form + _TIME, re.I)
-    for form in (
-        rf"(?<!\d){_YEAR} ?[-/.年] ?(?P<month>\d\d?) ?[-/.月] ?(?P<day>\d\d?)(?!\d) ?日?",
-        rf"\b{_MONTH} {_DAY},? {_YEAR}(?!\d)",
-        rf"(?<!\d){_DAY} {_MONTH},? {_YEAR}(?!\d)",
-    )
-]
+_CLOCK = r"(?P<hour>\d\d?)[:：](?P<minute>\d\d)(?:[:：](?P<second>\d\d))?(?: ?(?P<half>[ap])\.?m\b\.?)?"
+_TIME = rf"(?:(?:\s?(?:星期|周)[一二三四五六日天]|,? at)?[\sT,]{{0,3}}(?P<period>上午|下午|晚上)?{_CLOCK})?"
+
+
+def _forms(*forms: str) -> list[re.Pattern[str]]:
+    return [re.compile(form + _TIME, re.I) for form in forms]
+
+
+# The day may run straight into the hour, as when two elements are joined: 2024-05-2013:10.
+_NUMERIC = _forms(
+    rf"(?<!\d){_YEAR}\s?[-/.年－]\s?(?P<month>\d\d?)\s?[-/.月－]\s?(?P<day>\d\d?)(?:(?!\d)|(?=\d\d:\d\d))(?:\s?日)?",
+    rf"(?<![\d./-])(?P<first>\d\d?)(?P<mark>[-/.])(?P<then>\d\d?)(?P=mark){_YEAR}(?!\d)",
+)
+_WORDED = _forms(
+    rf"\b{_MONTH}\s{_DAY}(?:,\s?|\s){_YEAR}(?!\d)",
+    rf"(?<!\d){_DAY}(?:\sof\s|[\s-]){_MONTH},?[\s-]{_YEAR}(?!\d)",
+)
+_SHORT_YEAR = _forms(r"(?<![\d./-])(?P<year>[0-3]\d)[-/年](?P<month>\d\d)[-/月](?P<day>\d\d)(?![\d/-])日?")[0]
+_ANY_YEAR = re.compile(r"(?:19|20)\d\d")
+_ANY_WORD = re.compile(r"[A-Za-z]{3}")
 
 
 class FoundDate(NamedTuple):
@@ -30,8 +41,14 @@ class FoundDate(NamedTuple):
 
 
 def find_dates(text: str) -> Iterator[FoundDate]:
-    for match in sorted((match for form in _FORMS for match in form.finditer(text)), key=lambda m: m.start()):
-        if value := _value(match):
+    """Each date in order, as a datetime when the hour is given. 03/04/2024 could be two days, so it is none."""
+    if not _ANY_YEAR.search(text):
+        return
+    forms = _NUMERIC + _WORDED if _ANY_WORD.search(text) else _NUMERIC
+    reached = 0
+    for match in sorted((match for form in forms for match in form.finditer(text)), key=re.Match.start):
+        if match.start() >= reached and (value := _value(match)):
+            reached = match.end()
             yield FoundDate(value, *match.span())
 
 
@@ -39,15 +56,43 @@ def first_date(text: str) -> date | None:
     return next((found.value for found in find_dates(text)), None)
 
 
+def find_short_dates(text: str) -> Iterator[FoundDate]:
+    """Dates such as 21-04-25, for callers that know the year comes first."""
+    for match in _SHORT_YEAR.finditer(text):
+        if value := _value(match):
+            yield FoundDate(value, *match.span())
+
+
+def day_of(value: date) -> date:
+    return value.date() if isinstance(value, datetime) else value
+
+
 def _value(match: re.Match[str]) -> date | None:
-    month = int(match["month"]) if match["month"].isdigit() else _MONTHS.index(match["month"][:3].lower()) + 1
+    year = int(match["year"])
     try:
-        day = date(int(match["year"]), month, int(match["day"]))
-        if not match["hour"]:
-            return day
-        hour = int(match["hour"])
-        if match["half"]:
-            hour = hour % 12 + (12 if match["half"].lower() == "pm" else 0)
-        return datetime(day.year, day.month, day.day, hour, int(match["minute"]), int(match["second"] or 0))
+        day = date(year if year > 99 else 2000 + year, *_month_and_day(match))
     except ValueError:
         return None
+    return _at_time(day, match) if match["hour"] else day
+
+
+def _month_and_day(match: re.Match[str]) -> tuple[int, int]:
+    if "month" in match.re.groupindex:
+        month = match["month"]
+        return int(month) if month.isdigit() else _MONTHS.index(month[:3].lower()) + 1, int(match["day"])
+    month, day = sorted((int(match["first"]), int(match["then"])))
+    if month != day <= 12:
+        raise ValueError("either number may be the month")
+    return month, day
+
+
+def _at_time(day: date, match: re.Match[str]) -> date:
+    hour = int(match["hour"])
+    if match["half"] and hour <= 12:
+        hour = hour % 12 + (12 if match["half"].lower() == "p" else 0)
+    elif match["period"] in ("下午", "晚上") and hour < 12:
+        hour += 12
+    try:
+        return datetime(day.year, day.month, day.day, hour, int(match["minute"]), int(match["second"] or 0))
+    except ValueError:
+        return day

@@ -4,14 +4,20 @@ from functools import cached_property
 from urllib.parse import urljoin
 
 from resiliparse.parse.encoding import bytes_to_str, detect_encoding
-from selectolax.lexbor import LexborHTMLParser
+from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser
+
+from caifeng.extract.nesting import nests_deeper
+from caifeng.limits import DEFAULTS, Limits
+from caifeng.records import Problem
 
 
 class ParsedPage:
-    def __init__(self, page: bytes | str, url: str | None = None) -> None:
+    def __init__(self, page: bytes | str, url: str | None = None, limits: Limits = DEFAULTS) -> None:
         self.url = url
         self.markup = page if isinstance(page, str) else bytes_to_str(page, detect_encoding(page))
-        self.tree = LexborHTMLParser(self.markup)
+        if nests_deeper(self.markup, limits.html_depth):
+            raise Problem("limit.reached", name="html_depth", value=limits.html_depth)
+        self.tree = LexborHTMLParser(self.markup, options=LexborDocumentOptions.WO_EVENTS)
 
     @cached_property
     def base(self) -> str:

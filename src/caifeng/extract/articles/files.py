@@ -1,0 +1,150 @@
+"""An article's pictures and attachments."""
+
+import re
+from collections.abc import Iterator
+from pathlib import PurePosixPath
+from urllib.parse import unquote
+
+from selectolax.lexbor import LexborNode
+
+from caifeng.extract.articles.evidence import Found
+from caifeng.extract.articles.layout import Box, Line, Mark, tidy
+from caifeng.extract.articles.sheet import OUTSIDE, Sheet, roles_apart
+from caifeng.extract.page import ParsedPage
+from caifeng.extract.vocabulary import any_of, load
+
+_WORDS = load("furniture")["files"]
+_EXTENSION = rf"\.{any_of(_WORDS['extensions'])}"
+_FILE_ADDRESS = re.compile(rf"{_EXTENSION}(?:$|[?#&])|{any_of(_WORDS['handlers'])}")
+_FILE_NAME = re.compile(rf"{_EXTENSION}[\s】\])）]*+$", re.I)
+_PAGE_ADDRESS = re.compile(r"\.s?html?$|/$")
+_LABEL = re.compile(rf"\W*+{any_of(_WORDS['labels'])}[\W\d]*+", re.I)
+_COUNT = re.compile(any_of(_WORDS["download_count"]))
+_ICON = re.compile(rf"(?<![a-z]){any_of(_WORDS['icons'])}(?![a-z])")
+_SMALL_STYLE = re.compile(r"(?<![-\w])(?:width|height)\s?:\s?([0-3]?\d)px")
+_VIEWER = re.compile(r"[?&](?:file|src|url)=([^&#]+)")
+_SCRIPT_PLAYER = re.compile(r"""(?:showVsbpdfIframe|PDFObject\.embed)\(\s*["']([^"']+)""")
+_PLAYER_NAME = re.compile(r"""title['"]?\s?:\s?['"]([^'"]+)""")
+_SOURCES = ("data-src", "data-original", "data-lazy-src", "data-actualsrc", "data-echo", "lazy-src", "file", "src")
+_SMALLEST = 40
+_LINES_AROUND = 25
+
+
+def address(page: ParsedPage, href: str | None) -> str | None:
+    """The absolute web address, or the relative one if the page's own is unknown."""
+    url = page.resolve(href) if href and not href.startswith("#") else None
+    scheme, colon, _ = (url or "").partition("/")[0].partition(":")
+    return url if not colon or scheme.lower() in ("http", "https") else None
+
+
+def picture_source(node: LexborNode) -> str | None:
+    attributes = node.attributes
+    sources = [*map(attributes.get, _SOURCES), (attributes.get("srcset") or "").strip().partition(" ")[0]]
+    return next((source for source in sources if source and not source.startswith("data:")), None)
+
+
+def is_picture(mark: Mark) -> bool:
+    """Whether the mark is a picture that is no icon."""
+    if mark.tag != "img" or mark.roles & OUTSIDE or not (source := picture_source(mark.node)):
+        return False
+    attributes = mark.node.attributes
+    sizes = [(attributes.get(name) or "").removesuffix("px")[:6] for name in ("width", "height")]
+    known = [int(size) for size in sizes if size.isdecimal()]
+    if source == attributes.get("src") and any(size < _SMALLEST for size in known):
+        return False
+    if _SMALL_STYLE.search(attributes.get("style") or ""):
+        return False
+    return min(known, default=0) >= 300 or not _ICON.search(source.lower())
+
+
+def find_images(sheet: Sheet, lines: list[Line]) -> list[Found[str]]:
+    found: dict[str, Found[str]] = {}
+    for mark in (mark for line in lines for mark in line.marks if is_picture(mark)):
+        url = address(sheet.page, picture_source(mark.node))
+        if url and url not in sheet.template.files:
+            found.setdefault(url, Found(url, mark.node.attributes.get("alt") or "", "body_image", mark.node))
+    return list(found.values())
+
+
+def _is_file_link(line: Line, mark: Mark) -> bool:
+    if mark.tag != "a":
+        return False
+    attributes = mark.node.attributes
+    href = (attributes.get("href") or "").strip().lower()
+    if _FILE_ADDRESS.search(href) or "download" in attributes:
+        return True
+    return bool(_FILE_NAME.search(line.text_of(mark))) and not _PAGE_ADDRESS.search(href)
+
+
+def links_to_file(line: Line) -> bool:
+    return any(_is_file_link(line, mark) for mark in line.marks)
+
+
+def is_file_entry(line: Line) -> bool:
+    """Whether the line is part of a list of downloads, and says nothing more."""
+    if _LABEL.fullmatch(line.text):
+        return True
+    return links_to_file(line) and (len(line.text) - line.linked < 10 or bool(_COUNT.search(line.text)))
+
+
+def find_attachments(sheet: Sheet, box: Box | None, start: int) -> list[Found[str]]:
+    """Each file's address, with its name as the text."""
+    found: dict[str, Found[str]] = {}
+    for file in (*_players(sheet), *_links(sheet, box, start)):
+        url = address(sheet.page, file.value)
+        if url and url not in sheet.template.files and not (url in found and _is_named(found[url].text, url)):
+            found[url] = Found(url, file.text if _is_named(file.text, url) else _file_name(url), file.rule, file.where)
+    return list(found.values())
+
+
+def _is_named(name: str, url: str) -> bool:
+    return bool(name) and name != _file_name(url) and not (_LABEL.fullmatch(name) and not name[-1].isdigit())
+
+
+def _file_name(url: str) -> str:
+    return PurePosixPath(unquote(url.partition("?")[0].partition("#")[0])).name
+
+
+def _links(sheet: Sheet, box: Box | None, start: int) -> Iterator[Found[str]]:
+    first, last = (box.start, box.end) if box else (start, start)
+    for line in sheet.lines[max(start, first - _LINES_AROUND) if start else first : last + _LINES_AROUND]:
+        inside = first <= line.index < last
+        for mark in line.marks:
+            if _is_file_link(line, mark) and (inside or _goes_with_article(sheet, line, start, last)):
+                attributes = mark.node.attributes
+                name, title = line.text_of(mark), tidy(attributes.get("title") or attributes.get("download") or "")
+                if title and (not name or name.endswith(("...", "…")) or _LABEL.fullmatch(name)):
+                    name = title
+                yield Found(attributes.get("href") or "", name, "file_link" if inside else "listed_file", mark.node)
+
+
+def _goes_with_article(sheet: Sheet, line: Line, start: int, last: int) -> bool:
+    """A file outside the body is the article's if labelled as attached, or if no menu stands between them."""
+    roles = roles_apart(line, max(start - 1, 0))
+    if "files" in roles and "footer" not in roles:
+        return True
+    labelled = any(_LABEL.match(other.text) for other in sheet.lines[max(line.index - 1, 0) : line.index + 1])
+    between = sheet.lines[last : line.index]
+    links = sum(other.is_link and not links_to_file(other) for other in between)
+    return not roles & OUTSIDE and (labelled or (links < 3 and not any(map(_is_heading, between))))
+
+
+def _is_heading(line: Line) -> bool:
+    return (line.box.tag in ("h2", "h3", "h4") or "title" in line.box.roles) and not _LABEL.search(line.text)
+
+
+def _players(sheet: Sheet) -> Iterator[Found[str]]:
+    """Documents shown in the page by a player, which is often the whole body."""
+    for node in sheet.page.tree.css("[pdfsrc], iframe, embed, object, script:not([src])"):
+        if node.tag == "script":
+            script = node.text()
+            if ("pdfIframe" in script or "PDFObject" in script) and (call := _SCRIPT_PLAYER.search(script)):
+                yield Found(call[1], "", "player", node)
+            continue
+        attributes = node.attributes
+        source = attributes.get("pdfsrc") or attributes.get("src") or attributes.get("data") or ""
+        if (shown := _VIEWER.search(source)) and _FILE_ADDRESS.search(unquote(shown[1]).lower()):
+            source = unquote(shown[1])
+        if _FILE_ADDRESS.search(source.lower()):
+            name = _PLAYER_NAME.search(attributes.get("sudyfile-attr") or "")
+            yield Found(source, name[1] if name else tidy(attributes.get("title") or ""), "player", node)

@@ -1,0 +1,49 @@
+"""Lines that are the site speaking: buttons, editor credits, breadcrumbs, footers, pointers to other articles."""
+
+import re
+
+from caifeng.extract.articles.labels import WORDS as LABELS
+from caifeng.extract.vocabulary import any_of, load
+
+WORDS = load("furniture")
+
+_GAP = r"[\W\d_]*+"
+_TOOLS = re.compile(rf"(?:{_GAP}(?>{any_of(WORDS['tools'])}))++{_GAP}", re.I)
+_OPENING = r"[\W_]{0,4}+"
+_NOTICE = re.compile(_OPENING + any_of(WORDS["notices"]), re.I)
+_ENDING = re.compile(rf"{_OPENING}(?:{any_of(WORDS['endings'])}|{any_of(WORDS['next_sections'])}[\W\d]*+$)", re.I)
+_CREDITS = "|".join(r"\s?".join(word) if len(word) == 2 else word for word in LABELS["editor"] + LABELS["clicks"])
+_EDITOR = re.compile(rf"{_OPENING}(?:{_CREDITS})(?:\s?[:：|｜丨/]|\s\S{{2,4}}$)")
+_EDITOR_WITHIN = re.compile(rf"[\s（(【\[]{any_of(LABELS['editor'])}\s?[:：]")
+_CLOSING_CREDIT = re.compile(rf"(?<=[。！？”.])\s?[（(【\[]\s?{any_of(LABELS['editor'])}\s?[:：][^。]{{0,40}}$")
+_FOOTER = re.compile(any_of(WORDS["footer"]))
+_BREADCRUMB = re.compile(any_of(WORDS["breadcrumb"]))
+_SHORT = 100
+
+
+def is_furniture(text: str) -> bool:
+    if len(text) > _SHORT:
+        return len(text) < 2 * _SHORT and bool(_NOTICE.match(text))
+    return bool(_TOOLS.fullmatch(text) or _NOTICE.match(text) or is_editor_credit(text) or is_breadcrumb(text))
+
+
+def is_editor_credit(text: str) -> bool:
+    return "。" not in text and bool(_EDITOR.match(text) or (len(text) < 60 and _EDITOR_WITHIN.search(text)))
+
+
+def closing_credit(text: str) -> str:
+    """An editor's credit tacked on to a paragraph's last sentence, or nothing."""
+    match = _CLOSING_CREDIT.search(text, max(len(text) - 60, 0))
+    return match[0] if match else ""
+
+
+def is_ending(text: str) -> bool:
+    return bool(_ENDING.match(text))
+
+
+def is_footer(text: str) -> bool:
+    return len(text) < 300 and bool(_FOOTER.search(text))
+
+
+def is_breadcrumb(text: str) -> bool:
+    return bool(_BREADCRUMB.search(text, 0, 14))

@@ -1,0 +1,262 @@
+"""Find the headline: the line that the page's own titles name, that looks like a heading and leads a byline."""
+
+import html
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from caifeng.extract.articles.evidence import Found, meta_path
+from caifeng.extract.articles.furniture import WORDS, is_breadcrumb, is_ending, is_footer, is_furniture
+from caifeng.extract.articles.labels import WORDS as LABELS
+from caifeng.extract.articles.labels import fields_of
+from caifeng.extract.articles.layout import HEADINGS, Line, tidy
+from caifeng.extract.articles.sheet import OUTSIDE, Sheet
+from caifeng.extract.articles.template import place_of
+from caifeng.extract.vocabulary import any_of
+
+_LONGEST = 220
+_ENOUGH = 3.0
+_NOT_LETTERS = re.compile(r"[\W_]+")
+# A hyphen between digits or Latin letters is part of the headline: 2024-2025, COVID-19.
+_SEPARATOR = re.compile(r"\s[-–—·»:/]+\s|\s?(?:[_|]|-{2,}|>{1,2})\s?|(?<![\dA-Za-z])-|-(?![\dA-Za-z])")
+_LABEL = re.compile(rf"{any_of(WORDS['title_labels'])}\s?[:：]\s?")
+_ELLIPSIS = re.compile(r"(?:\.{2,3}|…{1,2})$")
+_STYLED = re.compile(r"font-size:\s*(?:1[89]|[2-4]\d)|font-weight:\s*(?:bold|[6-9]00)|text-align:\s*center", re.I)
+_HAS_YEAR = re.compile(r"\d\d[-/.年]\d\d?[-/.月]\d|\d,? 20\d\d|[a-z] 20\d\d|来源|作者")
+_HEADING_WEIGHTS = {"h1": 3.0, "h2": 2.0, "h3": 1.5, "h4": 1.0, "h5": 1.0, "h6": 0.5}
+
+
+class Headline(NamedTuple):
+    found: Found[str]
+    start: int | None = None  # its lines, if the page shows it
+    end: int = 0
+
+
+class _Candidate(NamedTuple):
+    text: str
+    line: Line
+    end: int
+
+
+def letters(text: str) -> str:
+    return _NOT_LETTERS.sub("", text).lower()
+
+
+_COLUMNS = frozenset(map(letters, WORDS["columns"]))
+
+
+def segments(title: str) -> list[str]:
+    return [part.strip() for part in _SEPARATOR.split(title) if part.strip()]
+
+
+@dataclass(frozen=True, slots=True)
+class _Hints:
+    """What the page's head and the list row call the article, each reduced to its letters."""
+
+    stated: list[Found[str]]
+    keys: list[str]
+    row: str
+    names: frozenset[str]  # of the site and its columns
+    parts: list[str]  # of <title>
+
+
+def find_headline(sheet: Sheet) -> Headline | None:
+    hints = _hints(sheet)
+    best, signals = None, {"": _ENOUGH - 0.01}
+    for candidate in _candidates(sheet, hints):
+        weights = _weigh(sheet, hints, candidate)
+        if sum(weights.values()) > sum(signals.values()):
+            best, signals = candidate, weights
+    if best:
+        rule = "+".join(name for name, weight in signals.items() if weight > 0)
+        found = Found(_without_label(best.text), best.text, rule, best.line.box.node)
+        return Headline(found, best.line.index, best.end)
+    stated = _stated_only(sheet, hints)
+    return Headline(stated) if stated else None
+
+
+def _hints(sheet: Sheet) -> _Hints:
+    meta = sheet.page.meta
+    titles = [(meta[name], "meta_title", meta_path(name)) for name in LABELS["meta"]["title"] if name in meta]
+    if isinstance(headline := sheet.linked_data.get("headline"), str):
+        titles.append((html.unescape(headline), "linked_data", 'script[type="application/ld+json"]'))
+    titles.append((sheet.tab_title, "tab_title", "head > title"))
+    stated = [Found(tidy(text[:500]), text, rule, where) for text, rule, where in titles if text]
+    names = {letters(meta[name]) for name in LABELS["meta"]["site"] if name in meta}
+    return _Hints(
+        stated=stated,
+        keys=list(dict.fromkeys(letters(found.value) for found in stated)),
+        row=letters(sheet.row.title) if sheet.row else "",
+        names=_COLUMNS | names | {letters(name) for name in sheet.template.names},
+        parts=[letters(part) for part in segments(sheet.tab_title)],
+    )
+
+
+def _candidates(sheet: Sheet, hints: _Hints) -> Iterator[_Candidate]:
+    lines = sheet.lines
+    stated = " ".join([*(found.value for found in hints.stated), sheet.row.title if sheet.row else ""]).lower()
+    for line in lines:
+        text, box = line.text, line.box
+        if not 1 < len(text) <= _LONGEST:
+            continue
+        headed = _heading_of(line) or "title" in box.roles
+        echoed = text[:4].lower() in stated or text[-4:].lower() in stated
+        if line.is_link and not (echoed and (headed or len(text) > 7)) and _heading_of(line) != "h1":
+            continue
+        if headed or echoed or _precedes_date(lines, line.index):
+            yield _Candidate(text, line, line.index + 1)
+            yield from _pieces(line, hints)
+            yield from _continued(sheet, line, hints)
+
+
+def _precedes_date(lines: list[Line], index: int) -> bool:
+    return any(len(line.text) < 160 and _HAS_YEAR.search(line.text) for line in lines[index + 1 : index + 3])
+
+
+def _pieces(line: Line, hints: _Hints) -> Iterator[_Candidate]:
+    """A headline that shares its line with a date, a badge or a subtitle."""
+    if len(line.parts) > 1:
+        pieces = [line.text_of(mark) for mark in line.marks if "title" in mark.roles]
+        pieces += [tidy(part) for part in line.parts if (key := letters(part)) and key in (*hints.keys, *hints.parts)]
+        if fields_of(tidy("".join(line.parts[1:]))):
+            pieces.append(tidy(line.parts[0]))
+        yield from (_Candidate(piece, line, line.index + 1) for piece in pieces if 3 < len(piece) < len(line.text))
+
+
+def _continued(sheet: Sheet, line: Line, hints: _Hints) -> Iterator[_Candidate]:
+    """A headline broken over two or three lines."""
+    text = line.text
+    for following in sheet.lines[line.index + 1 : line.index + 3]:
+        if not following.text or len(following.text) > _LONGEST:
+            return
+        text += (" " if following.text[0].isascii() and text[-1].isascii() else "") + following.text
+        same_heading = following.box is line.box and line.box.tag in HEADINGS
+        if not (same_heading or any(letters(text) in key for key in (*hints.keys, hints.row))):
+            return
+        if sheet.is_byline(following) or letters(following.text) in hints.parts[1:]:
+            return
+        yield _Candidate(text, line, following.index + 1)
+
+
+def _heading_of(line: Line) -> str | None:
+    box = line.box
+    if box.tag in HEADINGS:
+        return box.tag
+    return box.parent.tag if box.parent and box.parent.tag in HEADINGS else None
+
+
+def _weigh(sheet: Sheet, hints: _Hints, candidate: _Candidate) -> dict[str, float]:
+    text, line, _ = candidate
+    key = letters(_without_label(text))
+    if not key or is_breadcrumb(text) or is_ending(text) or is_footer(text):
+        return {}
+    weights = {
+        "stated": _stated(key, hints),
+        "row": _agrees_with_row(key, hints.row),
+        "heading": _looks_like_heading(candidate),
+        "above_byline": _above_byline(sheet, candidate),
+        "usual_place": 3.0 * bool(sheet.template.headline and place_of(line.box) == sheet.template.headline),
+    }
+    if sum(weights.values()) >= _ENOUGH:
+        weights["doubts"] = -_doubts(sheet, hints, candidate, key)
+    return weights
+
+
+def _stated(key: str, hints: _Hints) -> float:
+    """How fully one of the page's own titles is this text."""
+    best = 0.0
+    for title in hints.keys:
+        if key in title:
+            share = len(key) / len(title)
+            leads = title.startswith(key) or key in hints.parts
+            best = max(best, (2.5 + 2 * share if leads else 4 * share) * min(1, len(key) / 6))
+        elif len(title) >= 8 and len(key) >= 8 and (title[:8] == key[:8] or title in key):
+            best = max(best, 2.0 if len(key) < 2.5 * len(title) else 0)
+    return best
+
+
+def _agrees_with_row(key: str, row: str) -> float:
+    if len(row) < 4 or len(key) < 4:
+        return 3.0 * (key == row)
+    if key == row or (key.startswith(row) and len(key) < len(row) + 50):
+        return 3.0
+    return 1.5 * ((key in row and len(key) * 2 > len(row)) or key[:10] == row[:10])
+
+
+def _looks_like_heading(candidate: _Candidate) -> float:
+    line = candidate.line
+    box = line.box
+    named = "title" in box.roles or any("title" in mark.roles for mark in line.marks)
+    named = named or bool(box.parent and "title" in box.parent.roles and box.parent.start == line.index)
+    if heading := _heading_of(line):
+        return _HEADING_WEIGHTS[heading] + 0.7 * named
+    attributes = box.node.attributes
+    styled = attributes.get("align") == "center" or _STYLED.search(attributes.get("style") or "")
+    return 1.5 if named else 0.8 * bool(styled or any(mark.tag in ("b", "strong") for mark in line.marks))
+
+
+def _above_byline(sheet: Sheet, candidate: _Candidate) -> float:
+    following = [line for line in sheet.lines[candidate.end : candidate.end + 6] if line.text][:4]
+    for distance, line in enumerate(following):
+        if sheet.is_byline(line):
+            labelled = any(field.kind != "other" for field in fields_of(line.text))
+            return (3.0 if labelled else 2.3) - 0.6 * distance
+    return 0.0
+
+
+def _doubts(sheet: Sheet, hints: _Hints, candidate: _Candidate, key: str) -> float:
+    text, line, _ = candidate
+    around = [box for box in line.box.lineage() if box.end - box.start < len(sheet.lines) * 0.5]
+    heading = _heading_of(line)
+    return (
+        6.0 * (key in hints.names or line.index in sheet.repeated or is_furniture(text))
+        + 5.0 * (text == line.text and sheet.is_byline(line) and not any(key in title for title in hints.keys))
+        + 3.0 * any(box.roles & OUTSIDE for box in around)
+        + 3.0 * _is_site_part(key, hints)
+        + 3.0 * (len(key) <= 16 and _is_menu_item(sheet, candidate))
+        + (1.0 if heading else 2.5) * line.is_link
+        + 2.0 * (text.endswith(("。", "：", ":", "；")) and not heading)
+        + 1.0 * bool(_ELLIPSIS.search(text))
+        + 1.5 * any("content" in box.roles for box in around if box.tag != "article")
+    )
+
+
+def _is_site_part(key: str, hints: _Hints) -> bool:
+    """Whether this is the closing part of a <title> that opens with something as long."""
+    parts = hints.parts
+    return len(parts) > 1 and key in parts[1:] and key != parts[0] and len(parts[0]) >= min(len(key), 8)
+
+
+def _is_menu_item(sheet: Sheet, candidate: _Candidate) -> bool:
+    """A column's name is also a link in the menu, and the site's name is in the footer."""
+    text = candidate.text
+    for line in sheet.lines:
+        if line is not candidate.line and text in line.text:
+            if (line.text == text and line.is_link and len(text) <= 8) or is_footer(line.text):
+                return True
+    return False
+
+
+def _without_label(text: str) -> str:
+    label = _LABEL.match(text)
+    return text[label.end() :] if label else text
+
+
+def _stated_only(sheet: Sheet, hints: _Hints) -> Found[str] | None:
+    """With no headline on show, trust the page's head, then the row."""
+    row = Found(tidy(sheet.row.title), sheet.row.title, "row", "row") if sheet.row and hints.row else None
+    for stated in hints.stated:
+        text = _without_site(stated, hints)
+        if text and (row is None or stated.rule != "tab_title" or _agrees_with_row(letters(text), hints.row)):
+            return Found(text, stated.text, stated.rule, stated.where)
+    return row
+
+
+def _without_site(stated: Found[str], hints: _Hints) -> str:
+    parts = [part for part in segments(stated.value) if letters(part) not in hints.names]
+    if stated.rule != "tab_title" and parts == segments(stated.value) and letters(stated.value) != "".join(hints.parts):
+        return stated.value
+    if not parts:
+        return ""
+    return parts[0] if len(parts[0]) >= 8 else max(parts, key=len)

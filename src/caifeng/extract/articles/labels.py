@@ -1,0 +1,103 @@
+"""The labelled fields of a byline, such as 来源：新华社, and whether a line is a byline at all."""
+
+import re
+from typing import NamedTuple
+
+from caifeng.extract.articles.layout import Line
+from caifeng.extract.dates import FoundDate, find_dates, find_short_dates
+from caifeng.extract.vocabulary import load
+
+WORDS = load("byline")
+LONGEST_BYLINE = 160
+SEAM = "\x1f"  # stands where one element ends and the next begins
+
+_KINDS = ("published", "dated", "updated", "other_date", "issued", "credit", "supplier", "author", "clicks", "editor")
+_KIND_OF = {"".join(word.lower().split()): kind for kind in (*_KINDS, "other") for word in WORDS[kind]}
+_LONGEST_FIRST = sorted((word for kind in (*_KINDS, "other") for word in WORDS[kind]), key=len, reverse=True)
+_CHINESE = "|".join(r"\s?".join(word) if len(word) <= 3 else word for word in _LONGEST_FIRST if not word.isascii())
+_ENGLISH = "|".join(word for word in _LONGEST_FIRST if word.isascii())
+_DATE_NEXT = r"(?=[\s\x1f]*+(?:\d|[A-Z][a-z]{2,8}[.,]? (?:\d|[A-Z][a-z]{2})))"
+_CHINESE_LABEL = re.compile(rf"({_CHINESE})(?:\s*+[:：|｜丨/】]|(?=[\s\x1f\d]|$))")
+_ENGLISH_LABEL = re.compile(rf"\b((?i:{_ENGLISH}))\b(?:\s*+[:：]|{_DATE_NEXT}|$)")
+_HAN = re.compile("[\u4e00-\u9fff]")
+_LATIN = re.compile("[A-Za-z]{4}")
+_SENTENCE = re.compile(r"[。！？；]|，[^，]{8}")
+_BY = re.compile(r"(?:(?:Posted|Written|Story|Words) by|By|by|BY)\b:? ?(?=[A-Z])|文\s?[/／|｜丨]\s?")
+_CLOCK = re.compile(r"\d:\d\d")
+_SPACES = re.compile(r"\s+")
+# Labels that prose and event details use too.
+_WEAK = frozenset(("dated", "other_date", "other"))
+
+
+class Field(NamedTuple):
+    kind: str
+    value: str  # up to the next label, seams and all
+    start: int
+    end: int
+
+
+def seamed(line: Line) -> str:
+    """The line's text with a seam between elements, where a value is likely to end."""
+    return SEAM.join(text for part in line.parts if (text := _SPACES.sub(" ", part).strip()))
+
+
+def fields_of(text: str) -> list[Field]:
+    labels = [match for match in _CHINESE_LABEL.finditer(text) if _stands_alone(match)] if not text.isascii() else []
+    if _LATIN.search(text):
+        labels = sorted((*labels, *_ENGLISH_LABEL.finditer(text)), key=re.Match.start)
+    ends = [*(label.start() for label in labels[1:]), len(text)]
+    return [
+        Field(_KIND_OF.get("".join(label[1].lower().split()), "other"), text[label.end() : end], label.start(), end)
+        for label, end in zip(labels, ends, strict=False)
+    ]
+
+
+def _stands_alone(label: re.Match[str]) -> bool:
+    """Without its colon, a label must not be the end of a longer word."""
+    return label[0] != label[1] or not (label.start() and _HAN.match(label.string, label.start() - 1))
+
+
+def dates_of(text: str) -> list[FoundDate]:
+    """The dates of a byline, where a two-digit year is safe if a label or the hour goes with it."""
+    if found := list(find_dates(text)):
+        return found
+    short = list(find_short_dates(text))
+    return short if short and (_CLOCK.search(text) or _HAN.search(text)) else []
+
+
+def signed_by(text: str) -> str | None:
+    """What follows an opening "By"."""
+    match = _BY.match(text)
+    return text[match.end() :] if match else None
+
+
+def is_byline(line: Line) -> bool:
+    """Whether the line states facts about the article instead of being part of it."""
+    text = line.text
+    if not text or len(text) > LONGEST_BYLINE or _SENTENCE.search(text):
+        return False
+    fields = fields_of(text)
+    if any(field.kind not in _WEAK and (field.start < 30 or len(fields) > 1) for field in fields):
+        return True
+    if dates := dates_of(text):
+        return not is_schedule(text, dates[0]) and _is_mostly_date(text, dates[0], fields)
+    return signed_by(text) is not None and len(text) < 80 and not text.endswith(".")
+
+
+def _is_mostly_date(text: str, found: FoundDate, fields: list[Field]) -> bool:
+    if any(field.kind == "other_date" for field in fields):
+        return False
+    rest = len(text) - (found.end - found.start)
+    if _HAN.search(text):
+        # In a Chinese sentence or headline, words run straight on from the date.
+        return rest <= 50 and (bool(fields) or not _HAN.match(text, found.end) or bool(_CLOCK.search(text)))
+    return rest <= 70 and not text.endswith(".") or rest <= 12
+
+
+def is_schedule(text: str, found: FoundDate) -> bool:
+    """Whether the date is worded as a time to attend: a span, a part of the day or a bracketed weekday."""
+    after = text[found.end :].lstrip()
+    if text.isascii() or not _HAN.search(text):
+        return bool(re.match(r"(?:[-–—]|to) ?\d\d?:\d\d", after))
+    worded = text[found.start : found.end]
+    return after.startswith(tuple(WORDS["schedule"])) or "午" in worded or bool(re.match(r"- ?\d", after))

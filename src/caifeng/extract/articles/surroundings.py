@@ -1,0 +1,67 @@
+"""The lines around an article's text, where its date, credit and author are stated."""
+
+from typing import NamedTuple
+
+from caifeng.extract.articles.furniture import is_ending, is_footer
+from caifeng.extract.articles.headline import Headline
+from caifeng.extract.articles.labels import LONGEST_BYLINE, Field, fields_of, seamed
+from caifeng.extract.articles.layout import Line
+from caifeng.extract.articles.sheet import Sheet, roles_apart
+
+_BELOW, _ABOVE, _CARD, _AFTER = 24, 4, 30, 12
+
+
+class Nearby(NamedTuple):
+    line: Line
+    side: str  # "below" or "above" the headline, in the index "card", or "after" the text
+    text: str  # with seams
+    fields: list[Field]
+
+
+def find_surroundings(sheet: Sheet, headline: Headline | None, body: list[Line], card: frozenset[int]) -> list[Nearby]:
+    """The short lines near the headline and the end of the text, the likeliest first."""
+    texts = [line for line in body if line.text] or body
+    shown = headline is not None and headline.start is not None
+    if headline and headline.start is not None:
+        first, end = headline.start, headline.end
+    elif texts:
+        first = end = max(texts[0].index - 6, 0)
+    else:
+        return []
+    own = {line.index for line in texts}
+    opening = next((line.index for line in texts if len(line.text) > 60), end + _BELOW)
+    last = texts[-1].index if texts else end
+    sides = {
+        "below": [index for index in range(end - shown, min(opening, end + _BELOW)) if index not in own],
+        "card": [index for index in sorted(card) if abs(index - first) < _CARD],
+        "above": list(range(first - 1, max(first - 1 - _ABOVE, -1), -1)),
+        "after": list(range(max(last - 2, end), last + _AFTER)),
+    }
+    anchor = first if shown else last
+    return [near for side, indexes in sides.items() for near in _read(sheet, side, indexes, anchor)]
+
+
+def _read(sheet: Sheet, side: str, indexes: list[int], anchor: int) -> list[Nearby]:
+    found = []
+    for line in (sheet.lines[index] for index in indexes if index < len(sheet.lines)):
+        if not 0 < len(line.text) <= LONGEST_BYLINE or line.index in sheet.repeated or is_footer(line.text):
+            continue
+        if is_ending(line.text):
+            if side == "below" or "：" not in line.text:
+                break
+        elif "comments" not in roles_apart(line, anchor):
+            text = seamed(line)
+            found.append(Nearby(line, side, text, _completed(sheet, line, fields_of(text))))
+    return found
+
+
+def _completed(sheet: Sheet, line: Line, fields: list[Field]) -> list[Field]:
+    """A label alone in a cell or a <dt> takes its value from the next one."""
+    if len(fields) != 1 or fields[0].start or fields[0].value.strip() or line.index + 1 == len(sheet.lines):
+        return fields
+    following = sheet.lines[line.index + 1]
+    cell = next((box for box in (line.box, line.box.parent) if box and box.tag in ("td", "th", "dt")), line.box)
+    beside = cell.parent is not None and following.index < cell.parent.end and cell.parent.end - cell.parent.start < 12
+    if not beside or len(following.text) > 40 or fields_of(following.text) or following.box.tag == "p" != line.box.tag:
+        return fields
+    return [fields[0]._replace(value=following.text)]
