@@ -1,0 +1,131 @@
+"""Signs that a page is an article, and signs that it is a list, each with its weight."""
+
+import re
+from collections.abc import Callable
+
+from caifeng.extract.kinds.survey import Survey
+from caifeng.extract.lists import addresses
+from caifeng.extract.lists.columns import title_parts
+from caifeng.extract.lists.runs import NEIGHBOUR
+from caifeng.extract.outline import width
+from caifeng.extract.vocabulary import any_of, load
+
+_WORDS = load("kinds")
+_TRAIL_END = re.compile(rf".{{0,2}}{any_of(_WORDS['trail_ends'])}")
+_INTRODUCTION = re.compile(rf"[^\x00-\x7f]{{0,12}}{any_of(_WORDS['introductions'])}", re.I)
+_UTILITY = re.compile(rf"{any_of(_WORDS['utilities'])}|search results for.*|you searched for.*", re.I)
+_EMPTY = re.compile(any_of(_WORDS["empty_list"]), re.I)
+SOME_PROSE = 150
+_MUCH_PROSE = 600
+_HEADLINE_WIDTH = 20
+
+Signal = Callable[[Survey], object]
+
+
+def has_byline(page: Survey) -> bool:
+    return page.byline is not None
+
+
+def has_neighbours(page: Survey) -> bool:
+    return any(map(NEIGHBOUR.match, page.outline.texts))
+
+
+def trail_ends_in_text(page: Survey) -> bool:
+    trail = page.outline.trail
+    return bool(trail and trail.names and _TRAIL_END.fullmatch(trail.names[-1]))
+
+
+def has_headline(page: Survey) -> bool:
+    return bool(page.headlines) and width(page.name) >= _HEADLINE_WIDTH and not page.is_named_in_menu
+
+
+def prose_outweighs_list(page: Survey) -> bool:
+    listed = page.outline.size(page.main.start, page.main.end) if page.main and not page.main.is_aside else 0
+    return page.prose >= max(_MUCH_PROSE, listed)
+
+
+def list_comes_first(page: Survey) -> bool:
+    """Whether the main list is the first content, where an article's lists come after its byline or beside it."""
+    main = page.main
+    if not main or main.is_aside or (page.byline is not None and page.byline < main.start):
+        return False
+    return main.follows_trail or (main.dated > 0.5 and len(main.rows) > 2 and page.byline is None)
+
+
+def has_many_lists(page: Survey) -> bool:
+    blocks = [block for block in page.lists.blocks if not block.is_aside and len(block.rows) > 2]
+    return len(blocks) > 2 and page.byline is None and not prose_outweighs_list(page)
+
+
+FOR_ARTICLE: tuple[tuple[Signal, float], ...] = (
+    (has_byline, 2.5),
+    (has_neighbours, 2.5),
+    (trail_ends_in_text, 1.5),
+    (has_headline, 1),
+    (prose_outweighs_list, 1.5),
+    (lambda page: page.prose >= SOME_PROSE, 1.5),
+    (lambda page: page.has_credits, 1),
+    (lambda page: page.declared.is_article, 2.5),
+    (lambda page: page.declared.has_body, 1.5),
+    (lambda page: addresses.suggests_article(page.url), 1.2),
+    (lambda page: page.is_headed_as_row, 1.5),
+    (lambda page: page.row and page.row.date, 1.3),
+)
+FOR_LIST: tuple[tuple[Signal, float], ...] = (
+    (list_comes_first, 2.5),
+    (has_many_lists, 1.5),
+    (lambda page: page.main and page.main.is_paged, 3.5),
+    (lambda page: page.declared.is_archive, 6),
+    (lambda page: addresses.is_archive(page.url), 3),
+    (lambda page: addresses.suggests_list(page.url), 1.5),
+    (lambda page: page.main and page.is_named_in_menu, 1.5),
+)
+
+
+def weigh(page: Survey) -> tuple[float, float]:
+    """The weight of the signs for an article, and of those for a list."""
+    article, listing = (sum(weight for signal, weight in side if signal(page)) for side in (FOR_ARTICLE, FOR_LIST))
+    return article, listing
+
+
+def is_standing(page: Survey) -> bool:
+    """Whether a page of prose stands in the site's menus, like About, rather than being published in a column."""
+    if page.row and (page.row.date or (page.is_headed_as_row and not page.is_named_in_menu)):
+        return False
+    if page.declared.is_standing:
+        return not has_byline(page)
+    if _INTRODUCTION.fullmatch(page.name):
+        return not has_neighbours(page) and (page.is_named_in_menu or not has_byline(page))
+    return page.is_named_in_menu and not (has_byline(page) or has_neighbours(page) or page.declared.is_article)
+
+
+def is_utility(page: Survey) -> bool:
+    """Whether it is a site map, a search, a form or small print."""
+    if page.row and page.row.date and page.is_headed_as_row:
+        return False
+    names = [page.name] if has_byline(page) else [page.name, *title_parts(page.outline.title)[:1]]
+    return any(map(_UTILITY.fullmatch, names))
+
+
+def shows_list(page: Survey) -> bool:
+    main = page.main
+    if not main:
+        return False
+    if main.is_paged or list_comes_first(page) or page.declared.is_archive or addresses.is_archive(page.url):
+        return True
+    if page.prose >= SOME_PROSE and (main.is_aside or _INTRODUCTION.fullmatch(page.name)):
+        return False
+    return (len(main.rows) > 1 or main.dated > 0) and not prose_outweighs_list(page)
+
+
+def is_empty_column(page: Survey) -> bool:
+    if page.prose >= SOME_PROSE or page.declared.has_body or _INTRODUCTION.fullmatch(page.name):
+        return False
+    if (
+        page.lists.strips
+        or page.declared.is_archive
+        or any(len(text) < 30 and _EMPTY.search(text) for text in page.words)
+    ):
+        return True
+    is_column = page.outline.trail or addresses.suggests_list(page.url)
+    return bool(is_column) and not page.prose and not page.outline.page.tree.css_first("textarea")

@@ -1,0 +1,58 @@
+"""A page's main list: its rows, its name and its next page."""
+
+from functools import cached_property
+
+from caifeng.extract.lists.blocks import Block, find_blocks, with_pinned
+from caifeng.extract.lists.columns import find_column
+from caifeng.extract.lists.pagers import find_paging
+from caifeng.extract.lists.pagers.paging import ListPage
+from caifeng.extract.lists.pagers.strips import Strip, find_strips
+from caifeng.extract.lists.rows import resolved
+from caifeng.extract.outline import Outline
+from caifeng.extract.page import ParsedPage
+from caifeng.records import Listing, Row
+
+__all__ = ["PageLists", "read_listing"]
+
+
+def read_listing(page: ParsedPage) -> Listing:
+    return PageLists(Outline(page)).listing
+
+
+class PageLists:
+    """The lists on one page, each question about them answered when it is first asked."""
+
+    def __init__(self, outline: Outline) -> None:
+        self.outline = outline
+
+    @cached_property
+    def strips(self) -> list[Strip]:
+        return find_strips(self.outline)
+
+    @cached_property
+    def blocks(self) -> list[Block]:
+        return find_blocks(self.outline, self.strips)
+
+    @cached_property
+    def main(self) -> Block | None:
+        """The page's own list. An empty column has none, whatever its sidebar shows."""
+        best = next(iter(self.blocks), None)
+        if best and best.is_aside:
+            own = next((block for block in self.blocks if not block.is_aside and block.dated > 0.5), None)
+            return own or (None if self.outline.trail and not best.follows_trail else best)
+        return best
+
+    @cached_property
+    def listing(self) -> Listing:
+        main = self.main
+        items = resolved(self.outline, with_pinned(self.outline, main, self.blocks)) if main else []
+        paging = find_paging(ListPage(self.outline, self.strips, main.end if main else 0, len(items)))
+        column = find_column(self.outline, main.start if main else None)
+        return Listing(items, paging.next, bool(paging.has_more), column, paging.page_count, paging.total)
+
+    @cached_property
+    def rows(self) -> list[Row]:
+        """The rows of every list, the main one's first."""
+        known = {row.url for row in self.listing.items}
+        others = resolved(self.outline, [row for block in self.blocks if block is not self.main for row in block.rows])
+        return [*self.listing.items, *(row for row in others if row.url not in known)]

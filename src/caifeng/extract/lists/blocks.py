@@ -1,0 +1,155 @@
+"""Which runs are lists of articles, and which of those is the page's own."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from statistics import fmean
+
+from caifeng.extract.lists import addresses
+from caifeng.extract.lists.pagers.strips import Strip
+from caifeng.extract.lists.rows import read_rows
+from caifeng.extract.lists.runs import Run, Slot, find_runs, has_words_between, shows_date
+from caifeng.extract.outline import Outline, Zone, width
+from caifeng.extract.vocabulary import any_of, load
+from caifeng.records import Row
+
+_SIDE_HEADING = re.compile(any_of(load("lists")["side_headings"]), re.I)
+_MENU_WIDTH = 13  # of an average menu item, at most
+_LIKELY = 0.4  # the quality of a list of articles, at least
+_NEAR = 60  # characters between neighbours
+
+
+@dataclass(frozen=True, slots=True)
+class Block:
+    """One list on a page."""
+
+    slots: list[Slot]
+    rows: list[Row]
+    quality: float  # from 0 for a menu to 1 for dated headlines
+    dated: float  # the share of rows that show a date, with or without its year
+    is_paged: bool
+    follows_trail: bool
+    is_aside: bool
+
+    @property
+    def start(self) -> int:
+        return self.slots[0].box.start
+
+    @property
+    def end(self) -> int:
+        return self.slots[-1].box.end
+
+
+def find_blocks(outline: Outline, strips: Sequence[Strip]) -> list[Block]:
+    """The page's lists of articles, the likeliest to be its own first."""
+    landmarks = [(mark.start, mark.end) for mark in (*strips, outline.trail) if mark]
+    blocks = [block for run in find_runs(outline, landmarks) if (block := _block(outline, run, strips))]
+    return sorted(blocks, key=_score, reverse=True)
+
+
+def with_pinned(outline: Outline, main: Block, blocks: Sequence[Block]) -> list[Row]:
+    """The main list's rows, and those set in other markup among them or just before them."""
+    placed = list(zip(main.slots, main.rows, strict=True))
+    covered = {place for slot in main.slots for place in range(slot.box.start, slot.box.end)}
+    for block in blocks:
+        if block is not main and _belongs(outline, block, main):
+            for slot, row in zip(block.slots, block.rows, strict=True):
+                if covered.isdisjoint(places := range(slot.box.start, slot.box.end)):
+                    placed.append((slot, row))
+                    covered.update(places)
+    return [row for _, row in sorted(placed, key=lambda pair: pair[0].box.order)]
+
+
+def _belongs(outline: Outline, block: Block, main: Block) -> bool:
+    if block.is_aside != main.is_aside or (main.dated > 0.5 > block.dated):
+        return False
+    container = main.slots[0].box.parent
+    if container and all(slot.box.parent is container for slot in block.slots):
+        return block.slots[0].box.tag == main.slots[0].box.tag or block.dated > 0.5
+    is_just_before = block.end <= main.start and not has_words_between(outline, block.end, main.start)
+    shapes = {addresses.shape(row.url) for row in main.rows}
+    alike = block.dated > 0.5 and all(addresses.shape(row.url) in shapes for row in block.rows)
+    return alike and (is_just_before or main.start < block.start < main.end)
+
+
+def _block(outline: Outline, run: Run, strips: Sequence[Strip]) -> Block | None:
+    start, end = run[0].box.start, run[-1].box.end
+    is_paged = any(_is_next_to(outline, strip, start, end) for strip in strips)
+    if _is_menu(outline, run) and not is_paged:
+        return None
+    if not (read := read_rows(outline, run)):
+        return None
+    slots, rows = [slot for slot, _ in read], [row for _, row in read]
+    dated = fmean(bool(row.date) or shows_date(outline, slot.box) for slot, row in read)
+    quality = (fmean(_row_quality(outline, slot, row) for slot, row in read) + 0.4 * dated) * len(rows) / len(run)
+    if quality < (_LIKELY / 3 if is_paged else _LIKELY):
+        return None
+    trail = outline.trail
+    follows_trail = bool(trail and _is_near(outline, trail.end, start))
+    is_aside = not is_paged and _is_aside(outline, slots)
+    return Block(slots, rows, min(quality, 1), dated, is_paged, follows_trail, is_aside)
+
+
+def _is_menu(outline: Outline, run: Run) -> bool:
+    """A quick refusal of short bare links, which are most of the links on most pages."""
+    sample = run[:: len(run) // 6 + 1]
+    if fmean(width(outline.text_of(slot.link)) for slot in sample) > _MENU_WIDTH:
+        return False
+    return not any(
+        addresses.suggests_article(slot.link.href or "") or shows_date(outline, slot.box) or _is_card(outline, slot)
+        for slot in sample
+    )
+
+
+def _row_quality(outline: Outline, slot: Slot, row: Row) -> float:
+    if addresses.is_root(row.url) or addresses.is_archive(row.url):
+        return 0
+    size = width(row.title) if not row.title.isascii() else len(row.title) * 0.6
+    quality = 0.42 * min(max(size - 6, 0) / 18, 1)
+    quality += 0.25 if addresses.suggests_article(row.url) else -0.15 * addresses.suggests_list(row.url)
+    return quality + 0.2 * _is_card(outline, slot)
+
+
+def _is_card(outline: Outline, slot: Slot) -> bool:
+    """Whether a row has a summary, or a picture with a caption."""
+    box = slot.box
+    places = range(box.start, min(box.end, box.start + 12))
+    if len(places) > 1 and any(len(outline.texts[place]) > 40 for place in places):
+        return True
+    inner = outline.boxes[box.order : min(box.last, box.order + 12) + 1]
+    return bool(places) and any(part.tag == "img" and not part.get("src").endswith(".gif") for part in inner)
+
+
+def _is_next_to(outline: Outline, strip: Strip, start: int, end: int) -> bool:
+    if strip.start >= end:
+        between = outline.owners[end : min(strip.start, end + 12)]
+        return _is_near(outline, end, strip.start, 300) and sum(bool(owner.link) for owner in between) < 2
+    return False
+
+
+def _is_near(outline: Outline, end: int, start: int, characters: int = _NEAR) -> bool:
+    return end <= start <= end + 8 and outline.size(end, start) <= characters
+
+
+def _is_aside(outline: Outline, slots: Sequence[Slot]) -> bool:
+    start = slots[0].box.start
+    in_trail = outline.trail and outline.trail.end >= start > outline.trail.start
+    headings = [] if in_trail else [text for text in outline.texts[max(start - 2, 0) : start] if width(text) < 28]
+    is_labelled = any(_SIDE_HEADING.search(text) and text not in outline.title for text in headings)
+    return is_labelled or slots[0].link.zone is Zone.SIDE
+
+
+_WEIGHTS: tuple[tuple[Callable[[Block], bool], float], ...] = (
+    (lambda block: block.is_paged, 4),
+    (lambda block: block.follows_trail, 2),
+    (lambda block: block.is_aside, 0.2),
+    (lambda block: block.dated > 0.5, 1.3),
+    (lambda block: len(block.rows) == 1, 0.7),
+)
+
+
+def _score(block: Block) -> float:
+    score: float = block.quality * min(len(block.rows), 60) ** 0.6
+    for applies, weight in _WEIGHTS:
+        score *= weight if applies(block) else 1
+    return score
