@@ -1,0 +1,71 @@
+"""Who may come, how many may, and how many did."""
+
+from collections.abc import Iterable, Iterator
+
+from caifeng.extract.events.numerals import COUNT, number
+from caifeng.extract.events.part import Part
+from caifeng.extract.events.passage import Found, Passage, first, verbatim
+
+_AGE = r"(?:\d\d?(?:\.5)?|[一二三四五六七八九十]{1,3})"
+_YEARS = r" ?周?岁"
+_TO = r" ?(?:[-—~至到]{1,2}) ?"
+_BEYOND = r"(?:\(含\))?[及或]?以[上下内]"
+_BARRED = r"(?:的?\w{0,4}(?:谢绝|不得|禁止|不能|不予|请勿)(?:入场|入内|参加|参与|报名|观看))?"
+_AGE_LIMIT = (
+    rf"(?<![\d.]){_AGE}(?:{_YEARS})?{_TO}{_AGE}{_YEARS}|(?:年满|未满){_AGE}{_YEARS}(?:{_BEYOND})?|(?<![\d.]){_AGE}{_YEARS}(?:{_BEYOND}{_BARRED}|\+)"
+    r"|\b[Aa]ge[sd] \d\d?(?: ?(?:-|to) ?\d\d?|\+| (?:and|or) (?:up|over|older|above|under))|\b(?:[Uu]nder|[Oo]ver)[ -]\d\d?s\b|\b\d\d?(?:-| to )\d\d? years?(?: old)?"
+)
+_GRADES = rf"(?:小学)?[一二三四五六1-6](?:年级)?{_TO}[一二三四五六七八九1-9]年级|(?:小学)?[一二三四五六1-6]年级及?以上|<audience.ages>"
+_NUMBER = rf"(?<![\d.第])({COUNT})"
+_OFFERED = (
+    rf"<audience.limits>(?<!每人限)(?:人数|名额|座位|学员|观众|读者|家庭|亲子家庭|[为共仅有约只计: ]){{0,4}}{_NUMBER} ?(?:<audience.units>(?![月小])|people|places|seats|participants|children|attendees)"
+    rf"|{_NUMBER} ?(?:[个组]?(?:名额|座位|席位)|(?:places|seats|spaces|spots)\b)|名额[为共仅有: ]{{0,3}}{_NUMBER}|(?:imited to|apacity(?: is| of)?) {_NUMBER}"
+)
+_CROWD = rf"{_NUMBER} ?[余多]?(?:[名位组]|人次?|个家庭| (?:people|children|visitors|guests))"
+
+
+def find_age_limit(part: Part) -> Found[str] | None:
+    values = list(part.values("audience"))
+    return first(
+        verbatim((value.find(_AGE_LIMIT) for value in values), "after_label"),
+        verbatim(_narrated_ages(part), "in_sentence"),
+        verbatim((value.find(rf"{_GRADES}|\A\d\d?(?:-\d\d?|\+)\Z") for value in values), "after_label"),
+    )
+
+
+def _narrated_ages(part: Part) -> Iterator[Passage]:
+    for passage in (part.prose, part.heading):
+        if passage.search(r"岁|[Aa]ge|\ds\b|year"):
+            # 6岁以下须由家长陪同 bars nobody.
+            yield from (
+                age
+                for age in passage.find_all(_AGE_LIMIT)
+                if not (age.search("以下") and passage.lead_out(age).search("陪|免|半价"))
+            )
+
+
+def find_capacity(part: Part) -> Found[int] | None:
+    counted = (value.find(rf"{_NUMBER}(?![\d岁周年~-])") for value in part.values("capacity"))
+    beside_audience = (value.find(rf"{_NUMBER} ?(?:[人名位组对]|个家庭)") for value in part.values("audience"))
+    return first(
+        _counts(counted, "after_label", 1),
+        _counts(beside_audience, "after_label"),
+        _counts(part.prose.find_all(_OFFERED), "in_sentence"),
+    )
+
+
+def find_attendance(part: Part) -> Found[int] | None:
+    crowds = (
+        crowd
+        for sentence in part.sentences
+        if sentence.search("<audience.attended>")
+        for crowd in sentence.find_all(_CROWD)
+        if sentence.lead_out(crowd).search("<audience.attended>")
+        or sentence.lead_in(crowd).search("<audience.attended>")
+    )
+    return first(_counts(crowds, "in_sentence"))
+
+
+def _counts(passages: Iterable[Passage | None], rule: str, least: int = 5) -> Iterator[Found[int]]:
+    """Small numbers count something else: 限1名家长陪同."""
+    return (Found(count, passage, rule) for passage in passages if passage and (count := number(passage.text)) >= least)

@@ -1,0 +1,89 @@
+"""An event's type."""
+
+from collections import Counter
+from collections.abc import Iterator
+from typing import cast
+
+from caifeng.extract.events.part import Part
+from caifeng.extract.events.passage import HAN, QUOTED, Found, Passage, first
+from caifeng.extract.events.words import squeeze
+from caifeng.records import ActivityType
+
+Kind = Found[ActivityType]
+_LEAD = 400
+
+
+def nouns(passage: Passage) -> Iterator[Kind]:
+    """The nouns for events in a passage, in order."""
+    for noun in passage.find_all("<type.*>"):
+        if not _is_lookalike(passage, noun):
+            yield Found(cast(ActivityType, passage.words.meanings("type")[squeeze(noun.text)]), noun, "type_word")
+
+
+def _is_lookalike(passage: Passage, noun: Passage) -> bool:
+    around = passage.between(noun.start - 6, noun.end + 6)
+    if any(word.start <= noun.start and noun.end <= word.end for word in around.find_all("<subject.lookalikes>")):
+        return True
+    following = passage.between(noun.end, noun.end + 8)
+    ends_phrase = not following.match(HAN) or following.match(
+        "[在于的暨]|<name.manner>|<name.closers>|<subject.events>"
+    )
+    return len(noun) == 1 and (not ends_phrase or noun.start == passage.start or bool(around.search(r"[\d)]班")))
+
+
+def hints(passage: Passage) -> Iterator[Kind]:
+    for word in passage.find_all("<hint.*>"):
+        yield Found(cast(ActivityType, passage.words.meanings("hint")[squeeze(word.text)]), word, "type_hint")
+
+
+def head_noun(phrase: Passage) -> Iterator[Kind]:
+    """The noun that says what a phrase names: the last, and one outside quotes before one inside."""
+    outside = list(nouns(phrase.blank(phrase.find_all(QUOTED))))
+    yield from reversed(outside or list(nouns(phrase.blank(phrase.find_all("《[^《》]{1,80}》(?!\\Z)")))))
+
+
+def find_own_type(part: Part, name: Passage | None) -> Kind | None:
+    """The type that an event's labels or heading state."""
+    stated = (kind for value in part.values("type") for kind in head_noun(value))
+    by_keys = _by_keys(part)
+    by_name = head_noun(name) if name and not first(part.labelled("topic")) else iter(())
+    headed = first(stated, _unless_lecture(by_keys, part), head_noun(part.heading), by_name, by_keys)
+    return _refined(headed, part)
+
+
+def _by_keys(part: Part) -> list[Kind]:
+    """Keys such as 展览时间 and 报告题目."""
+    keys = [label.key for label in part.labels if label.field in ("time", "place", "name", "topic")]
+    return [
+        kind for key in keys if not key.match(r"\W?(?:展厅|剧场|[A-Za-z]+ ?:)") for kind in (*nouns(key), *hints(key))
+    ]
+
+
+def _unless_lecture(kinds: list[Kind], part: Part) -> list[Kind]:
+    """A lecture's title is its topic, which may mention anything, so its keys speak first."""
+    return [kind for kind in kinds[:1] if kind.value in ("lecture", "screening")]
+
+
+def _refined(kind: Kind | None, part: Part) -> Kind | None:
+    """分享会 and 课堂 name a format: the words beside them tell a book talk or a craft from the rest."""
+    if kind and kind.passage.fullmatch("<subject.formats>"):
+        return first(hint for hint in hints(part.heading) if hint.value in ("reading", "workshop")) or kind
+    return kind
+
+
+def guess_type(part: Part, column: Passage) -> Kind | None:
+    """The type that the prose, the column or weaker words suggest."""
+    lead = part.prose.cut(0, _LEAD)
+    narrated = (kind for sentence in part.key_sentences[:2] for kind in head_noun(sentence))
+    by_column = (Found(kind.value, column, "column") for kind in (*head_noun(column), *hints(column)))
+    by_presenter = (kind for label in part.labelled("presenter") for kind in (*nouns(label.key), *hints(label.key)))
+    return first(
+        narrated, reversed(list(hints(part.heading))), by_column, by_presenter, _commonest([*nouns(lead), *hints(lead)])
+    )
+
+
+def _commonest(kinds: list[Kind]) -> Iterator[Kind]:
+    """The type with the most votes, unless all it has is one weak word."""
+    votes = Counter(kind.value for kind in kinds for _ in range(2 if kind.rule == "type_word" else 1))
+    for value, count in votes.most_common(1):
+        yield from (kind for kind in kinds if kind.value == value and count > 1)

@@ -1,0 +1,134 @@
+"""Labelled values in all their shapes: `地点：…`, `【地点】…`, a key on a line of its own, or in a table's cell."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import zip_longest
+from typing import NamedTuple
+
+from caifeng.extract.events.passage import HAN, Passage
+from caifeng.extract.events.words import EventWords, squeeze
+
+NUMBERING = r"(?:\(?(?:\d\d?|[一二三四五六七八九十]{1,2})[、.)](?!\d)|[①-⑳❶-❿]|\d ?\u20e3|0\d(?= ))"
+BULLET = rf"[^\w\n《“「\"(]{{0,8}}+{NUMBERING}?[^\w\n《“「\"(]{{0,4}}+"
+_KEY = rf"{HAN}(?: {{1,8}}{HAN}(?!{HAN})){{1,4}}|{HAN}{{2,9}}"
+_ENGLISH_KEY = r"[A-Z][A-Za-z &/]{1,22}[a-zA-Z]"
+_COLON = r":(?!//)(?:(?<!\d:)|(?!\d\d))"
+_BARE_KEYS = (
+    rf"^{BULLET}(?P<key>{_KEY}|{_ENGLISH_KEY})(?:[^\w\n:。，]{{0,8}}$| ?\| ?|\t| - )",
+    rf"^{BULLET}(?P<key>{_KEY}) +(?![ :])",
+    r"[【\[〖](?P<key>[^\n【\[\]】〗]{1,16})[】\]〗](?! ?:)",
+    rf"\t(?P<key>{_KEY})(?=\t)",
+    r"^ ?(?P<key>[⌚-➿🌀-🛿])",
+)
+_KEY_REACH = 28
+_LONGEST_VALUE = 200
+
+
+@dataclass(frozen=True, slots=True)
+class Label:
+    field: str  # a list of the vocabulary's [label] table
+    key: Passage
+    rest: Passage  # all that follows, up to the next label
+
+    @property
+    def value(self) -> Passage:
+        """The first line of the rest."""
+        return self.rest.cut(0, _LONGEST_VALUE).before(r"\n").strip()
+
+    def lines(self) -> Iterator[Passage]:
+        """The value, then the short lines below that may continue it."""
+        for number, line in enumerate(self.rest.cut(0, _LONGEST_VALUE * 3).split(r"\n")):
+            if number and (
+                len(line) > 50 or line.search(r"[:。！!？]") or self.rest.between(line.end, line.end + 1).match("。")
+            ):
+                return
+            yield line
+
+
+class _Key(NamedTuple):
+    start: int
+    end: int  # with its colon or bracket
+    field: str
+
+
+def read_labels(body: Passage) -> list[Label]:
+    keys: list[_Key] = []
+    for key in sorted([*_before_colons(body), *_bare(body)], key=lambda key: (key.start, -key.end)):
+        if keys and _is_only_bullet(body, keys[-1], key):
+            keys.pop()
+        if not keys or key.start >= keys[-1].end:
+            keys.append(key)
+    return [_label(body, key, following) for key, following in zip_longest(keys, keys[1:])]
+
+
+def field_of(key: str, words: EventWords) -> str | None:
+    """The field that a whole key introduces."""
+    key = squeeze(key)
+    length, field = _ending(key, words)
+    return field if length == len(key) else None
+
+
+def _label(body: Passage, key: _Key, following: _Key | None) -> Label:
+    rest = body.cut(key.end, following.start if following else None)
+    if following:  # the next key's bullet, or the unknown start of it, is not part of this value
+        last_line = rest.text.rfind("\n")
+        if last_line >= 0 and len(rest) - last_line <= 10:
+            rest = rest.cut(0, last_line)
+    return Label(key.field, body.cut(key.start, key.end), rest.strip(" \t\n:|】]◆◇●■★☆▼▶"))
+
+
+def _is_only_bullet(body: Passage, key: _Key, following: _Key) -> bool:
+    """Whether a key is an emoji that merely decorates the next one."""
+    return (
+        key.end - key.start == 1 and following.start - key.end <= 2 and "\n" not in body.text[key.end : following.start]
+    )
+
+
+def _before_colons(body: Passage) -> Iterator[_Key]:
+    for colon in body.matches(_COLON):
+        head = body.cut(max(colon.start() - _KEY_REACH, 0), colon.start())
+        if head.text.endswith(")"):  # 时间(Time)
+            head = head.before(r"\([^()]*\)\Z")
+        text = head.text.rstrip(" 】]")
+        # A space after two characters together ends a value. Those in 主 讲 人 and in English do not.
+        length, field = _ending(squeeze(head.after(f"{HAN}{HAN} +(?={HAN}{HAN})").text.rstrip(" 】]")), body.words)
+        if field:
+            start = _start_of_last(length, text)
+            if not _is_inside_english(text, start):
+                yield _Key(head.start - body.start + start, colon.end(), field)
+
+
+def _bare(body: Passage) -> Iterator[_Key]:
+    for shape in _BARE_KEYS:
+        for match in body.matches(shape):
+            if field := field_of(match["key"], body.words):
+                yield _Key(match.start("key") - match[0].startswith(("【", "[", "〖")), match.end(), field)
+
+
+def _ending(text: str, words: EventWords) -> tuple[int, str | None]:
+    """The length and field of the key that ends a squeezed text, with the word that qualifies it."""
+    key = _longest_ending(text, words.meanings("label"))
+    if not key:
+        return 0, None
+    qualifiers = words.meanings("qualifier")
+    qualifier = _longest_ending(text[: -len(key)], qualifiers)
+    field = words.meanings("label")[key]
+    is_aside = qualifiers.get(qualifier) == "aside" and field not in ("contact", "remarks", "deadline", "signup")
+    return len(qualifier + key), "other" if is_aside else field
+
+
+def _longest_ending(text: str, known: dict[str, str]) -> str:
+    return next((text[start:] for start in range(len(text)) if text[start:] in known), "")
+
+
+def _start_of_last(count: int, text: str) -> int:
+    """Where the last `count` characters begin, spaces aside."""
+    return [index for index, character in enumerate(text) if character != " "][-min(count, len(text.replace(" ", "")))]
+
+
+def _is_inside_english(text: str, start: int) -> bool:
+    """Whether a key is only the end of a word or a sentence, as `date` is in `update:`."""
+    if not text[start].isascii():
+        return False
+    before = text[:start].rpartition("\n")[2]
+    return before[-1:].isascii() and before[-1:].isalpha() or (text[start].islower() and bool(before.strip()))

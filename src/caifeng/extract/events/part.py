@@ -1,0 +1,61 @@
+"""The part of a notice that tells of one event: all of it, or one item of a programme."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+from caifeng.extract.events.days import Calendar
+from caifeng.extract.events.labels import Label
+from caifeng.extract.events.passage import SENTENCE_END, Passage
+from caifeng.extract.events.periods import Period, read_periods
+
+# Prose states its facts at the start or the end. What lies between in a long text is background.
+_OPENING, _CLOSING = 1500, 500
+
+
+@dataclass
+class Part:
+    heading: Passage  # the title, or the item's own heading; it may be empty
+    body: Passage
+    labels: list[Label]
+    calendar: Calendar
+
+    def labelled(self, *fields: str) -> Iterator[Label]:
+        """The labels that have a value, in the order of the fields."""
+        return (label for field in fields for label in self.labels if label.field == field and label.rest)
+
+    def values(self, *fields: str) -> Iterator[Passage]:
+        return (label.value for label in self.labelled(*fields))
+
+    @cached_property
+    def prose(self) -> Passage:
+        """The body without biographies and unwanted values, whose dates, places and names are not the event's."""
+        asides = [
+            self.body.between(label.key.start, (label.rest if label.field == "biography" else label.value).end)
+            for label in self.labels
+            if label.field in ("biography", "other", "deadline")
+        ]
+        prose = self.body.blank(asides)
+        return prose.blank([prose.cut(_OPENING, -_CLOSING)]) if len(prose) > _OPENING + _CLOSING else prose
+
+    @cached_property
+    def sentences(self) -> list[Passage]:
+        return self.prose.split(rf"{SENTENCE_END}| {{6,}}")
+
+    @cached_property
+    def key_sentences(self) -> list[Passage]:
+        """The sentences that say that an event takes place."""
+        return [
+            sentence
+            for sentence in self.sentences
+            if sentence.search("<verb.happens>|<verb.hosts>|<verb.invites>|<verb.organizes>")
+        ]
+
+    @cached_property
+    def periods(self) -> list[Period]:
+        periods: list[Period] = []
+        previous = None
+        for sentence in self.sentences:
+            periods += read_periods(sentence, self.calendar, previous=previous)
+            previous = (periods[-1].first if periods else None) or previous
+        return periods

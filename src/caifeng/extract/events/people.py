@@ -1,0 +1,139 @@
+"""Who speaks, teaches or performs, and the passage that introduces them."""
+
+from collections.abc import Iterator
+
+from caifeng.extract.events.labels import Label
+from caifeng.extract.events.part import Part
+from caifeng.extract.events.passage import HAN, Found, Passage, distinct, first, verbatim
+
+_GIVEN = rf"(?![将在的等与及了们是就把给还也]|<person.roles>){HAN}"
+NAME = rf"<person.surnames>(?:{_GIVEN}){{1,2}}"
+_FOREIGN = rf"{HAN}{{1,6}}(?:[·•]{HAN}{{1,8}}){{1,2}}"
+_LATIN_WORD = r"(?!<place.english>|<person.english_roles>|University|Institute|College)[A-Z](?:[A-Za-zÀ-ÿ'’-]{1,20}|\.)"
+_LATIN = rf"{_LATIN_WORD}(?: (?:van |de |von )?{_LATIN_WORD}){{1,3}}"
+_BOUNDARY = r"(?:<person.roles>|<organizer.ends>|<verb.invites>|[由、，,的 ]|^)"
+_AFTER_ROLE = rf"(?:<person.roles>|<verb.invites>) ?({NAME}|{_FOREIGN}|{_LATIN})(?=<person.roles>|<person.followers>|<verb.presents>|[^\w]|$)"
+_BEFORE_ROLE = rf"(?:{_BOUNDARY}|[和与及])({NAME}|{_FOREIGN}|{_LATIN}) ?(?=副?<person.roles>|主讲|领读|执教|授课)"
+_IN_ENGLISH = (
+    rf"(?:\b(?:[Ll]ed by|[Pp]resented by|[Tt]aught by|[Gg]iven by|featuring|with|[Jj]oin|welcomes?)|<type.lecture> by) (?:[a-z-]{{2,14}} ){{0,3}}"
+    rf"(?:<person.english_roles>\.? )?({_LATIN})|({_LATIN})(?=,? (?:will )?(?:talks?|speaks?|reads?|leads?|discuss|presents?|gave|spoke))"
+)
+_BRACKETED = r"\([^()]{0,80}\)"
+
+
+def find_presenters(part: Part, kind: str) -> list[Found[str]]:
+    if kind == "screening":  # those named are the cast, unless they come to talk
+        labels = [label for label in part.labelled("presenter") if not label.key.search("演")]
+    else:
+        labels = list(part.labelled("presenter"))
+    if labelled := distinct(verbatim((name for label in labels for name in _labelled(label)), "after_label")):
+        return labelled
+    if kind in ("exhibition", "competition", "screening"):
+        return []
+    narrated = (name for sentence in (*part.sentences, part.heading) for name in _narrated(sentence))
+    return distinct(verbatim(narrated, "in_sentence")) or distinct(verbatim(_introduced(part), "in_biography"))
+
+
+def _labelled(label: Label) -> Iterator[Passage]:
+    for number, line in enumerate(label.lines()):
+        line = line.cut(0, 120).before(r"。| [^\s:]{2,6}:")
+        names = names_in(line.blank(line.find_all(_BRACKETED)))
+        if number and not names:
+            return
+        yield from names or _nickname(line)
+
+
+def names_in(value: Passage) -> list[Passage]:
+    """The names in a value that is known to list people, among their titles and employers."""
+    if not value.search(HAN):
+        return [name for piece in value.split(r";| and | & ") for name in _english_names(piece)]
+    if spaced := value.find(rf"\A<person.surnames> {{1,3}}{HAN}(?!{HAN})"):  # 王　林, padded to three characters
+        return [spaced]
+    return [
+        name
+        for piece in value.split(r"[、，,；;/:]|(?<![A-Za-z.]) | (?![A-Za-z])|——")
+        for name in _chinese_names(piece)
+    ]
+
+
+def _english_names(piece: Passage) -> Iterator[Passage]:
+    head, *others = piece.split(",") or [piece]
+    yield from head.before(r" (?:of|from|at) ").find_all(_LATIN)
+    for other in others:
+        if other.search("<place.english>|University|Institute|College| of ") or not other.fullmatch(
+            rf"(?:<person.english_roles>\.? )?{_LATIN}"
+        ):
+            return
+        yield from other.find_all(_LATIN)
+
+
+def _chinese_names(piece: Passage) -> list[Passage]:
+    if piece.fullmatch(f"{NAME}|{_FOREIGN}|{_LATIN}") and not piece.search(r"\w\w(?:省|市|县|区|馆|院|系|大学)\Z"):
+        return [] if piece.fullmatch(".?<person.roles>|<person.not_names>") else [piece]
+    return _beside_roles(piece) or list(piece.find_all(rf"(?:<organizer.ends>|等)({NAME})等?\Z|\A({NAME})等"))
+
+
+def _beside_roles(text: Passage) -> list[Passage]:
+    names = {name.end: name for pattern in (_BEFORE_ROLE, _AFTER_ROLE) for name in text.find_all(pattern)}
+    return [
+        names[end] for end in sorted(names) if not names[end].search(r"<person.not_names>|[馆院系校省市县区部局会]\Z")
+    ]
+
+
+def _nickname(line: Passage) -> list[Passage]:
+    """A short value with no surname, such as 桃子姐姐 or 王老师, is taken as it stands."""
+    name = line.before(r"[ (，]")
+    is_short = name.fullmatch(rf"{HAN}{{1,3}}(?:<person.familiar>|老师)|{HAN}{{2,4}}")
+    return (
+        [name]
+        if is_short and not name.search("<place.vague>|<person.not_names>") and not name.fullmatch("<person.roles>")
+        else []
+    )
+
+
+def _narrated(sentence: Passage) -> Iterator[Passage]:
+    if not sentence.search(HAN):
+        yield from sentence.find_all(_IN_ENGLISH)
+    elif sentence.search("<verb.presents>|<verb.invites>"):
+        yield from (name for name in _beside_roles(sentence) if _presents(sentence, name))
+
+
+def _presents(sentence: Passage, name: Passage) -> bool:
+    """Whether the first thing that a person is said to do is to present, or they were invited to."""
+    before = sentence.between(name.start - 60, name.start)
+    if before.search(r"(?:主持人|<verb.attends>的)[^，]{0,6}\Z"):
+        return False
+    deed = sentence.between(name.end, name.end + 70).find("<verb.presents>|<verb.attends>")
+    if deed and deed.fullmatch("<verb.presents>"):
+        return True
+    is_near = deed and deed.end <= sentence.lead_out(name).end
+    return bool(before.search("<verb.invites>|主讲|跟着|跟随")) and not is_near
+
+
+def _introduced(part: Part) -> Iterator[Passage]:
+    for value in part.values("biography"):
+        yield from value.find_all(rf"\A({NAME})(?=[，,:( ]|<person.roles>)")
+
+
+def find_biography(part: Part, presenters: list[Found[str]]) -> Found[str] | None:
+    labelled = (label.rest.before(r"\n ?(?:欢迎|敬请|特此)").strip(" \n") for label in part.labelled("biography"))
+    return first(verbatim(labelled, "after_label"), verbatim(_biographies(part, presenters), "about_presenter"))
+
+
+def _biographies(part: Part, presenters: list[Found[str]]) -> Iterator[Passage]:
+    """A sentence that starts with a presenter's name and tells of their career, with those that go on doing so."""
+    names = tuple(found.passage.text for found in presenters)
+    sentences = part.sentences if names else []
+    for index, sentence in enumerate(sentences):
+        opening = sentence.without_prefix(r"主讲人|<person.english_roles>\.? ")
+        if opening.text.startswith(names) and _tells_career(sentence):
+            last = sentence
+            for following in sentences[index + 1 :]:
+                if not _tells_career(following) or following.search("<subject.events>|<type.lecture>|<signup.verbs>"):
+                    break
+                last = following
+            yield part.body.between(sentence.start, last.end + 1).strip(" \n")
+
+
+def _tells_career(sentence: Passage) -> bool:
+    return bool(sentence.search("<person.biography>")) and not sentence.cut(0, 12).search("表示|认为|指出|说|将|will")

@@ -1,0 +1,197 @@
+"""Every mention of time in a passage: days and clock times that stand together make one period."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from datetime import date, time
+from typing import NamedTuple
+
+from caifeng.extract.events.days import DAYS, Calendar
+from caifeng.extract.events.numerals import SMALL, number
+from caifeng.extract.events.passage import Passage
+from caifeng.extract.events.words import squeeze
+
+_MERIDIEM = r" ?(?P<meridiem>[apAP])\.?[mM]\b\.?"
+_CLOCKS = {
+    "meridiem": rf"(?P<hour>\d\d?)(?:[:.](?P<minute>\d\d))?{_MERIDIEM}",
+    "digital": r"(?P<hour>[0-2]?\d) ?: ?(?P<minute>[0-5]\d)(?::\d\d)?(?!\d)[分时点]?",
+    "spoken": (
+        rf"(?P<hour>{SMALL}) ?[点时](?![间代期候])"
+        r"(?:(?P<minute>\d\d?(?![\d月日])|[零一二三四五十]{1,3}(?=分)|[二三四五]十五?)分?|(?P<part>半|[一三]刻)|[整钟])?"
+    ),
+    "open_hour": r"(?P<hour>\d\d?)(?:\.(?P<minute>\d\d))?(?= ?(?:[-—~至到]|to) ?\d\d?(?:[点时]|(?:[:.]\d\d)? ?[apAP]\.?[mM]\b))",
+    "noon": r"(?:12 )?[Nn]oon\b",
+}
+_SHAPES = (
+    _CLOCKS
+    | DAYS
+    | {"half": "<half.*>", "bare_day": r"(?P<day>\d\d?)(?:st|nd|rd|th)?(?![\w:.])(?:, (?P<year>20\d\d))?"}
+)
+_ORDER = [
+    "chinese",
+    "numeric",
+    "slashed",
+    *_CLOCKS,
+    "month_first",
+    "day_first",
+    "short",
+    "day_only",
+    "relative",
+    "weekday",
+    "half",
+    "bare_day",
+]
+_UNNAMED = {kind: re.sub(r"\(\?P<\w+>", "(?:", _SHAPES[kind]) for kind in _ORDER}
+_INITIAL = r"(?=[\d一二两三四五六七八九十去今本明每这下上周星礼A-Zentl]|<day.*>|<half.*>)(?<![\dA-Za-z])"
+_TOKEN = _INITIAL + "(?:" + "|".join(f"(?P<{kind}>{shape})" for kind, shape in _UNNAMED.items()) + ")"
+_RANGE = re.compile(r"[-—~―─至到]|\b(?:to|until|through|till)\b")
+_JOINT = re.compile(
+    r"(?:[-—~―─至到起 \t,，、()/|·的从和及与]|每[天日晚]|\b(?:to|until|through|till|at|from|on|and)\b|\([^()\n]{1,12}\)){0,10}"
+)
+_PARTS = {"半": 30, "一刻": 15, "三刻": 45}
+
+
+@dataclass(frozen=True, slots=True)
+class Period:
+    passage: Passage
+    dated: bool  # it names a day, even if the year is unknown
+    first: date | None = None
+    last: date | None = None
+    opens: time | None = None
+    closes: time | None = None
+    weekly: bool = False
+    vague: bool = False  # its day is only a word such as 今天 or 周六
+
+
+class _Token(NamedTuple):
+    kind: str
+    match: re.Match[str]
+    joint: str  # the text since the token before
+
+
+def read_periods(
+    passage: Passage, calendar: Calendar, *, labelled: bool = False, previous: date | None = None
+) -> list[Period]:
+    """`labelled` says that the passage is known to be a time, so that `5.18` is a day."""
+    periods = []
+    for run in _runs(passage):
+        tokens = _credible(run, labelled)
+        if any(token.kind != "half" for token in tokens):
+            periods.append(_period(passage, tokens, calendar, previous))
+            previous = periods[-1].first or previous
+    return periods
+
+
+def _runs(passage: Passage) -> Iterator[list[_Token]]:
+    run: list[_Token] = []
+    for found in passage.matches(_TOKEN):
+        kind = found.lastgroup or ""
+        match = passage.words.pattern(_SHAPES[kind]).match(passage.text, found.start())
+        joint = passage.text[run[-1].match.end() : found.start()] if run else ""
+        if run and (len(joint) > 24 or not _JOINT.fullmatch(joint)):
+            yield run
+            run, joint = [], ""
+        if match:
+            run.append(_Token(kind, match, joint))
+    yield run
+
+
+def _credible(run: list[_Token], labelled: bool) -> list[_Token]:
+    """Without the tokens that need company and have none: 一点 is also "a little", and 66号 a house."""
+    kept: list[_Token] = []
+    for token in run:
+        if token.kind == "bare_day":
+            credible = (
+                bool(kept)
+                and kept[-1].kind in ("month_first", "chinese", "bare_day")
+                and token.joint.strip() in ("-", "—", "、", "and", "to")
+            )
+        elif token.kind == "short":
+            credible = labelled or bool(kept) or any(other.kind in ("weekday", "digital", "half") for other in run[:4])
+        elif token.kind == "day_only" or (token.kind == "spoken" and not token.match[0][0].isdigit()):
+            credible = labelled or len(run) > 1 or (token.match[0][0].isdigit() and token.match[0].endswith("日"))
+        else:
+            credible = True
+        if credible:
+            kept.append(token)
+    return kept
+
+
+def _period(passage: Passage, tokens: list[_Token], calendar: Calendar, previous: date | None) -> Period:
+    weekly = any(token.kind == "weekday" and _is_weekly(token.match) for token in tokens)
+    days = _day_tokens(tokens, weekly)
+    first, last = _days(days, calendar, previous)
+    opens, closes = _clocks(tokens, passage)
+    span = passage.cut(tokens[0].match.start(), tokens[-1].match.end())
+    vague = all(token.kind in ("relative", "weekday") for token in days)
+    return Period(span, bool(days), first, last, opens, closes, weekly, bool(days) and vague)
+
+
+def _is_weekly(weekday: re.Match[str]) -> bool:
+    return weekday[0].lower().startswith(("每", "every")) or weekday[0].rstrip(".").endswith("days")
+
+
+def _day_tokens(tokens: list[_Token], weekly: bool) -> list[_Token]:
+    """The tokens that fix a day. Beside a date, 周六 and 明天 only repeat it."""
+    numbered = [token for token in tokens if token.kind in DAYS.keys() - {"relative", "weekday"} | {"bare_day"}]
+    relative = [token for token in tokens if token.kind == "relative"]
+    if numbered:
+        opens_range = tokens[0].kind == "relative" and _RANGE.search(tokens[1].joint)
+        return [tokens[0], *numbered] if opens_range else numbered
+    return relative or ([] if weekly else [token for token in tokens if token.kind == "weekday"])
+
+
+def _days(tokens: list[_Token], calendar: Calendar, previous: date | None) -> tuple[date | None, date | None]:
+    if not tokens:
+        return None, None
+    calendar = _with_closing_year(tokens, calendar)
+    first = last = calendar.resolve(tokens[0].kind, tokens[0].match, previous, follows=False)
+    for token in tokens[1:]:
+        last = calendar.resolve(token.kind, token.match, last, follows=True)
+    if first and last and last < first and not tokens[0].match.groupdict().get("year"):
+        first = first.replace(year=first.year - 1, day=min(first.day, 28 if first.month == 2 else 31))
+    return first, last if len(tokens) > 1 and last != first else None
+
+
+def _with_closing_year(tokens: list[_Token], calendar: Calendar) -> Calendar:
+    """In `March 3 to April 5, 2024` the end gives the year of the start."""
+    year = tokens[-1].match.groupdict().get("year")
+    return replace(calendar, anchor=date(number(year), 6, 10)) if year else calendar
+
+
+def _clocks(tokens: list[_Token], passage: Passage) -> tuple[time | None, time | None]:
+    """The first clock time, and the one that closes its range."""
+    opens = closes = half = None
+    ranged = False
+    for index, token in enumerate(tokens):
+        ranged = ranged or bool(opens and _RANGE.search(token.joint))
+        if token.kind in _CLOCKS and not opens:
+            opens = _clock(token, half or _borrowed_half(tokens[index : index + 2]))
+        elif token.kind in _CLOCKS and ranged:
+            closes, ranged = _clock(token, half), False
+        elif token.kind == "half":
+            half = passage.words.meanings("half")[squeeze(token.match[0])]
+        elif token.kind == "relative" and token.match[0].endswith(("晚", "night")):
+            half = "afternoon"
+    if opens and closes and closes < opens and closes.hour < 12 and closes.hour + 12 >= opens.hour:  # 11:00-1:00
+        closes = closes.replace(hour=closes.hour + 12)
+    return opens, closes
+
+
+def _borrowed_half(pair: list[_Token]) -> str | None:
+    """In `2-4pm` the start takes the half of the day from the end, but not in `11-1pm`."""
+    if pair[-1].kind != "meridiem" or pair[0].kind == "noon":
+        return None
+    opens, closes = (number(token.match["hour"]) % 12 for token in (pair[0], pair[-1]))
+    return "afternoon" if pair[-1].match["meridiem"] in "pP" and opens <= closes else "morning"
+
+
+def _clock(token: _Token, half: str | None) -> time | None:
+    parts = token.match.groupdict()
+    hour = number(parts.get("hour") or "12")
+    minute = number(parts["minute"]) if parts.get("minute") else _PARTS.get(parts.get("part") or "", 0)
+    if meridiem := parts.get("meridiem"):
+        hour = hour % 12 + (12 if meridiem in "pP" else 0)
+    elif hour < {"afternoon": 12, "noon": 4, "morning": 0, None: 6}[half] and hour:  # nothing public starts at 3 a.m.
+        hour += 12
+    return time(hour, minute) if hour < 24 and minute < 60 else None

@@ -1,0 +1,112 @@
+"""The vocabulary of event notices, with a user's additions, and the patterns made from it."""
+
+import re
+import tomllib
+from collections import defaultdict
+from collections.abc import Iterable
+from functools import lru_cache
+from typing import Any
+
+from caifeng.extract import vocabulary
+from caifeng.records import Problem
+
+Tables = dict[str, dict[str, list[str]]]
+
+SUBJECTS = ("event_labels", "event_types", "event_prose")
+LONGEST_WORD = 40
+_LIST_NAME = re.compile(r"<([a-z]+)\.([a-z_]+|\*)>")
+# One character for one, unlike NFKC, so that offsets hold. Chinese commas and stops stay, as they divide clauses.
+_FOLDED = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F) if chr(code) not in "，；！？"}
+_FOLDED |= dict.fromkeys(map(ord, "\u3000\xa0\u2002\u2003\u2009\u200b\ufeff\ufe0f\r"), ord(" "))
+_FOLDED |= str.maketrans("∶︰﹕丨│–－〜", ":::||--~")
+_FOLDABLE = re.compile(f"[{''.join(map(chr, _FOLDED))}]+")
+
+
+def fold(text: str) -> str:
+    """The text with one form of each digit, letter, space and colon, at the same length."""
+    return _FOLDABLE.sub(lambda match: match[0].translate(_FOLDED), text)
+
+
+def squeeze(word: str) -> str:
+    """The form in which a word is looked up."""
+    return word.replace(" ", "").lower()
+
+
+class EventWords:
+    """Word lists by table and name. Patterns are compiled on first use and kept."""
+
+    def __init__(self, tables: Tables) -> None:
+        self._tables = tables
+        self._patterns: dict[str, re.Pattern[str]] = {}
+        self._meanings: dict[str, dict[str, str]] = {}
+
+    def pattern(self, template: str) -> re.Pattern[str]:
+        """A regex in which `<place.ends>` stands for any word of that list, and `<type.*>` for any of that table."""
+        if template not in self._patterns:
+            self._patterns[template] = re.compile(_LIST_NAME.sub(self._expand, template), re.M)
+        return self._patterns[template]
+
+    def meanings(self, table: str) -> dict[str, str]:
+        """The name of the list that holds each squeezed word of a table."""
+        if table not in self._meanings:
+            lists = self._tables[table].items()
+            self._meanings[table] = {squeeze(fold(word)): name for name, words in lists for word in words}
+        return self._meanings[table]
+
+    def _expand(self, reference: re.Match[str]) -> str:
+        table, name = self._tables[reference[1]], reference[2]
+        lists = table.values() if name == "*" else [table[name]]
+        return _by_initial(fold(word) for words in lists for word in words)
+
+
+def _by_initial(words: Iterable[str]) -> str:
+    """Like `any_of`, with one branch an initial, which `re` scans far faster. Latin words match whole, in any case."""
+    tails = defaultdict(list)
+    for word in words:
+        tails[word[0].lower()].append(word[1:])
+    branches = [branch for initial, rest in tails.items() for branch in _branches(initial, rest)]
+    return f"(?:{'|'.join(branches)})"
+
+
+def _branches(initial: str, tails: list[str]) -> list[str]:
+    rest = vocabulary.any_of(tails)
+    if not (initial.isascii() and initial.isalpha()):
+        return [re.escape(initial) + rest]
+    return [f"{letter}(?<![A-Za-z].)(?i:{rest})(?![A-Za-z])" for letter in (initial, initial.upper())]
+
+
+@lru_cache(maxsize=8)
+def load_event_words(extra_toml: str = "") -> EventWords:
+    """The package's vocabulary, extended by the text of a user's own file."""
+    tables = {name: dict(lists) for subject in SUBJECTS for name, lists in vocabulary.load(subject).items()}
+    for table, lists in _parse(extra_toml).items():
+        if table not in tables or not isinstance(lists, dict):
+            raise Problem("vocabulary.unknown_table", table=table, known=", ".join(tables))
+        for name, words in lists.items():
+            _check(tables, table, name, words)
+            _add(tables, table, name, [word.strip() for word in words])
+    return EventWords(tables)
+
+
+def _parse(toml: str) -> dict[str, Any]:
+    try:
+        return tomllib.loads(toml.removeprefix("\ufeff"))  # Notepad writes a byte-order mark
+    except tomllib.TOMLDecodeError as error:
+        raise Problem("vocabulary.bad_toml", reason=str(error)) from error
+
+
+def _check(tables: Tables, table: str, name: str, words: object) -> None:
+    if name not in tables[table]:
+        raise Problem("vocabulary.unknown_list", table=table, name=name, known=", ".join(tables[table]))
+    if not isinstance(words, list) or not all(map(_is_word, words)):
+        raise Problem("vocabulary.not_words", table=table, name=name, longest=LONGEST_WORD)
+
+
+def _is_word(word: object) -> bool:
+    return isinstance(word, str) and 0 < len(fold(word).strip()) <= LONGEST_WORD
+
+
+def _add(tables: Tables, table: str, name: str, words: list[str]) -> None:
+    if table in ("label", "type", "hint"):  # a word has one meaning in these, and the user's wins
+        tables[table] = {key: [word for word in old if word not in words] for key, old in tables[table].items()}
+    tables[table][name] = tables[table][name] + words
