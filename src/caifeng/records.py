@@ -2,9 +2,10 @@
 
 from dataclasses import dataclass, field
 from datetime import date, datetime
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
 Kind = Literal["news", "activity", "profile"]
+KINDS: tuple[Kind, ...] = get_args(Kind)
 ActivityType = Literal[
     "lecture", "exhibition", "training", "performance", "screening", "reading", "competition", "workshop", "other"
 ]
@@ -42,7 +43,7 @@ class Row:
 
     url: str
     title: str
-    date: date | None = None
+    date: "date | None" = None
 
 
 @dataclass(frozen=True, slots=True)
