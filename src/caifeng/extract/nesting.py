@@ -16,6 +16,7 @@ _BLOCKS = frozenset(
     "article aside blockquote center dd div dl dt fieldset figure footer h1 h2 h3 h4 h5 h6 header li main nav object ol"
     " p pre section table tbody td tfoot th thead tr ul".split()
 )
+_STRETCH = 8192
 _CELLS = ("td", "th")
 _HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 # Opening the key closes an open element of the first kinds, unless one of the second kinds was opened since.
@@ -32,8 +33,7 @@ _IMPLIED: dict[str, tuple[tuple[str, ...], tuple[str, ...]]] = {
 
 def nests_deeper(markup: str, limit: int) -> bool:
     """Whether more than about `limit` elements are open at once, allowing for end tags that HTML implies."""
-    tags = markup.count("<")
-    if tags <= limit or tags - markup.count("</") <= limit:
+    if _plainly_shallow(markup, limit):
         return False
     elements = _OpenElements()
     for match in _TAG.finditer(markup):
@@ -47,6 +47,21 @@ def nests_deeper(markup: str, limit: int) -> bool:
             if len(elements.stack) > limit:
                 return True
     return False
+
+
+def _plainly_shallow(markup: str, limit: int) -> bool:
+    """Clear an ordinary page by counting brackets. Stray end tags fool a count, so it never clears a huge page."""
+    tags = markup.count("<")
+    if tags <= limit or tags > 8 * limit:
+        return tags <= limit
+    unclosed = 0
+    for start in range(0, len(markup), _STRETCH):
+        ends = markup.count("</", start, start + _STRETCH)
+        unclosed += markup.count("<", start, start + _STRETCH) - ends
+        if unclosed > limit:
+            return False
+        unclosed = max(unclosed - ends, 0)
+    return True
 
 
 class _OpenElements:

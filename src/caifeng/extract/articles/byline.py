@@ -52,12 +52,13 @@ def find_author(sheet: Sheet, nearby: list[Nearby]) -> Found[str] | None:
         # Chinese sites other than WeChat put their own or their builder's name in this tag.
         _in_meta(sheet, "author") if sheet.is_wechat or not sheet.is_chinese else (),
     )
-    return next(signals, None)
+    site = sheet.page.meta.get("og:site_name", "")
+    return next((found for found in signals if found.rule == "author_label" or not site.startswith(found.value)), None)
 
 
 def _name(value: str, several: bool = False) -> str | None:
     """The name that opens a field's value, or None if the field was left blank."""
-    name = _VALUE_END.split(value.lstrip(_PADDING), maxsplit=1)[0]
+    name = _VALUE_END.split(value.lstrip(f"{_PADDING}[【"), maxsplit=1)[0]
     names = _NAMES.match(name) if several else None
     name = (names[0] if names else _SPACE_BY_HAN.split(name, maxsplit=1)[0]).strip(_PADDING).rstrip("(（")
     for closing, opening in _BRACKETS.items():
@@ -101,7 +102,7 @@ def _named_element(nearby: list[Nearby], role: str) -> Iterator[Found[str]]:
 def _beside_date(sheet: Sheet, nearby: list[Nearby]) -> Iterator[Found[str]]:
     """News sites name the outlet next to the date, with no label."""
     for near in nearby:
-        text = near.text.replace(SEAM, " ")
+        text = near.text.replace(SEAM, " ").replace("·", " ").replace("|", " ")
         if near.side == "below" and sheet.is_byline(near.line) and (dates := dates_of(text)):
             unlabelled = text[: near.fields[0].start] if near.fields else text
             for word in (*unlabelled[dates[0].end :].split()[:1], *unlabelled[: dates[0].start].split()[-1:]):
@@ -163,6 +164,6 @@ def _is_placeholder(sheet: Sheet, box: LexborNode, number: str) -> bool:
             if attributes.keys() & {"id", "url", "data-url"}:
                 return True
             selectors = [f".{name}" for name in (attributes.get("class") or "").split()]
-            if sheet.page.tree.root and any(map(sheet.page.tree.scripts_contain, selectors)):
+            if any(selector in script for script in sheet.layout.scripts for selector in selectors):
                 return True
     return False

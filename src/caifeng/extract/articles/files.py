@@ -23,15 +23,19 @@ _COUNT = re.compile(any_of(_WORDS["download_count"]))
 _ICON = re.compile(rf"(?<![a-z]){any_of(_WORDS['icons'])}(?![a-z])")
 _SMALL_STYLE = re.compile(r"(?<![-\w])(?:width|height)\s?:\s?([0-3]?\d)px")
 _VIEWER = re.compile(r"[?&](?:file|src|url)=([^&#]+)")
-_SCRIPT_PLAYER = re.compile(r"""(?:showVsbpdfIframe|PDFObject\.embed)\(\s*["']([^"']+)""")
+_SCRIPT_PLAYER = re.compile(r"""(?:pdfIframe|PDFObject\.embed)\(\s*["']([^"']+)""")
 _PLAYER_NAME = re.compile(r"""title['"]?\s?:\s?['"]([^'"]+)""")
+_ABSOLUTE = re.compile(r"https?://[\w.-]+/\S*")
 _SOURCES = ("data-src", "data-original", "data-lazy-src", "data-actualsrc", "data-echo", "lazy-src", "file", "src")
 _SMALLEST = 40
+_LONGEST_PLAYER = 50_000
 _LINES_AROUND = 25
 
 
 def address(page: ParsedPage, href: str | None) -> str | None:
     """The absolute web address, or the relative one if the page's own is unknown."""
+    if href and _ABSOLUTE.fullmatch(href):
+        return href
     url = page.resolve(href) if href and not href.startswith("#") else None
     scheme, colon, _ = (url or "").partition("/")[0].partition(":")
     return url if not colon or scheme.lower() in ("http", "https") else None
@@ -135,12 +139,10 @@ def _is_heading(line: Line) -> bool:
 
 def _players(sheet: Sheet) -> Iterator[Found[str]]:
     """Documents shown in the page by a player, which is often the whole body."""
-    for node in sheet.page.tree.css("[pdfsrc], iframe, embed, object, script:not([src])"):
-        if node.tag == "script":
-            script = node.text()
-            if ("pdfIframe" in script or "PDFObject" in script) and (call := _SCRIPT_PLAYER.search(script)):
-                yield Found(call[1], "", "player", node)
-            continue
+    for script in sheet.layout.scripts:
+        if len(script) < _LONGEST_PLAYER and (call := _SCRIPT_PLAYER.search(script)):
+            yield Found(call[1], "", "player", "script")
+    for node in sheet.page.tree.css("[pdfsrc], iframe, embed, object"):
         attributes = node.attributes
         source = attributes.get("pdfsrc") or attributes.get("src") or attributes.get("data") or ""
         if (shown := _VIEWER.search(source)) and _FILE_ADDRESS.search(unquote(shown[1]).lower()):

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from caifeng.extract.articles.evidence import Found, meta_path
+from caifeng.extract.articles.files import links_to_file
 from caifeng.extract.articles.furniture import WORDS, is_breadcrumb, is_ending, is_footer, is_furniture
 from caifeng.extract.articles.labels import WORDS as LABELS
 from caifeng.extract.articles.labels import fields_of
@@ -17,6 +18,8 @@ from caifeng.extract.vocabulary import any_of
 
 _LONGEST = 220
 _ENOUGH = 3.0
+_ABOVE_BYLINE = 3.0
+_HOME = re.compile(r"(?:https?://[^/]+/?|/)(?:(?:index|main|default)\.\w+)?")
 _NOT_LETTERS = re.compile(r"[\W_]+")
 # A hyphen between digits or Latin letters is part of the headline: 2024-2025, COVID-19.
 _SEPARATOR = re.compile(r"\s[-–—·»:/]+\s|\s?(?:[_|]|-{2,}|>{1,2})\s?|(?<![\dA-Za-z])-|-(?![\dA-Za-z])")
@@ -63,11 +66,16 @@ class _Hints:
 
 def find_headline(sheet: Sheet) -> Headline | None:
     hints = _hints(sheet)
-    best, signals = None, {"": _ENOUGH - 0.01}
-    for candidate in _candidates(sheet, hints):
-        weights = _weigh(sheet, hints, candidate)
-        if sum(weights.values()) > sum(signals.values()):
-            best, signals = candidate, weights
+    best, signals, score = None, {}, _ENOUGH
+    rated = [(candidate, _signals(sheet, hints, candidate)) for candidate in _candidates(sheet, hints)]
+    for candidate, weights in sorted(rated, key=lambda pair: -sum(pair[1].values())):
+        if sum(weights.values()) + _ABOVE_BYLINE < score:
+            break  # the dearer signals cannot lift the rest far enough
+        weights["above_byline"] = _above_byline(sheet, candidate)
+        total = sum(weights.values())
+        total -= _doubts(sheet, hints, candidate, bool(weights["above_byline"])) if total >= score else 0
+        if total > score or (total == score and best is None):
+            best, signals, score = candidate, weights, total
     if best:
         rule = "+".join(name for name, weight in signals.items() if weight > 0)
         found = Found(_without_label(best.text), best.text, rule, best.line.box.node)
@@ -97,17 +105,19 @@ def _candidates(sheet: Sheet, hints: _Hints) -> Iterator[_Candidate]:
     lines = sheet.lines
     stated = " ".join([*(found.value for found in hints.stated), sheet.row.title if sheet.row else ""]).lower()
     for line in lines:
-        text, box = line.text, line.box
-        if not 1 < len(text) <= _LONGEST:
+        text = line.text
+        if not 1 < len(text) <= _LONGEST or not line.parts:
             continue
-        headed = _heading_of(line) or "title" in box.roles
-        echoed = text[:4].lower() in stated or text[-4:].lower() in stated
-        if line.is_link and not (echoed and (headed or len(text) > 7)) and _heading_of(line) != "h1":
+        heading = _heading_of(line)
+        headed = heading or "title" in line.box.roles
+        echoed = text[:6].lower() in stated or text[-6:].lower() in stated
+        if line.is_link and heading != "h1" and not (echoed and (headed or len(text) > 7)):
             continue
-        if headed or echoed or _precedes_date(lines, line.index):
+        if headed or echoed or (len(text) < 120 and _precedes_date(lines, line.index)):
             yield _Candidate(text, line, line.index + 1)
             yield from _pieces(line, hints)
-            yield from _continued(sheet, line, hints)
+            if echoed or heading:
+                yield from _continued(sheet, line, hints)
 
 
 def _precedes_date(lines: list[Line], index: int) -> bool:
@@ -116,7 +126,7 @@ def _precedes_date(lines: list[Line], index: int) -> bool:
 
 def _pieces(line: Line, hints: _Hints) -> Iterator[_Candidate]:
     """A headline that shares its line with a date, a badge or a subtitle."""
-    if len(line.parts) > 1:
+    if 1 < len(line.parts) < 16:
         pieces = [line.text_of(mark) for mark in line.marks if "title" in mark.roles]
         pieces += [tidy(part) for part in line.parts if (key := letters(part)) and key in (*hints.keys, *hints.parts)]
         if fields_of(tidy("".join(line.parts[1:]))):
@@ -146,21 +156,14 @@ def _heading_of(line: Line) -> str | None:
     return box.parent.tag if box.parent and box.parent.tag in HEADINGS else None
 
 
-def _weigh(sheet: Sheet, hints: _Hints, candidate: _Candidate) -> dict[str, float]:
-    text, line, _ = candidate
-    key = letters(_without_label(text))
-    if not key or is_breadcrumb(text) or is_ending(text) or is_footer(text):
-        return {}
-    weights = {
+def _signals(sheet: Sheet, hints: _Hints, candidate: _Candidate) -> dict[str, float]:
+    key, usual = letters(_without_label(candidate.text)), sheet.template.headline
+    return {
         "stated": _stated(key, hints),
-        "row": _agrees_with_row(key, hints.row),
+        "row": _agrees_with_row(key, hints.row) if hints.row else 0.0,
         "heading": _looks_like_heading(candidate),
-        "above_byline": _above_byline(sheet, candidate),
-        "usual_place": 3.0 * bool(sheet.template.headline and place_of(line.box) == sheet.template.headline),
+        "usual_place": 3.0 * bool(usual and place_of(candidate.line.box) == usual),
     }
-    if sum(weights.values()) >= _ENOUGH:
-        weights["doubts"] = -_doubts(sheet, hints, candidate, key)
-    return weights
 
 
 def _stated(key: str, hints: _Hints) -> float:
@@ -201,25 +204,46 @@ def _above_byline(sheet: Sheet, candidate: _Candidate) -> float:
     for distance, line in enumerate(following):
         if sheet.is_byline(line):
             labelled = any(field.kind != "other" for field in fields_of(line.text))
-            return (3.0 if labelled else 2.3) - 0.6 * distance
+            return _ABOVE_BYLINE - 0.7 * (not labelled) - 0.6 * distance
     return 0.0
 
 
-def _doubts(sheet: Sheet, hints: _Hints, candidate: _Candidate, key: str) -> float:
+def _doubts(sheet: Sheet, hints: _Hints, candidate: _Candidate, above_byline: bool) -> float:
     text, line, _ = candidate
+    key = letters(_without_label(text))
     around = [box for box in line.box.lineage() if box.end - box.start < len(sheet.lines) * 0.5]
     heading = _heading_of(line)
+    stated = len(key) > 7 and any(key in title for title in hints.keys)
     return (
-        6.0 * (key in hints.names or line.index in sheet.repeated or is_furniture(text))
-        + 5.0 * (text == line.text and sheet.is_byline(line) and not any(key in title for title in hints.keys))
+        20.0 * (not key or is_breadcrumb(text))
+        + 6.0 * (key in hints.names or line.index in sheet.repeated or _links_home(line))
+        + 6.0 * (not stated and (is_furniture(text) or is_ending(text) or is_footer(text)))
+        + 5.0 * (not stated and text == line.text and sheet.is_byline(line))
+        + 4.0 * (not above_byline and _above_menu(sheet, candidate))
+        + 2.0 * any(is_breadcrumb(other.text) for other in sheet.lines[candidate.end : candidate.end + 2])
         + 3.0 * any(box.roles & OUTSIDE for box in around)
         + 3.0 * _is_site_part(key, hints)
-        + 3.0 * (len(key) <= 16 and _is_menu_item(sheet, candidate))
+        + 3.0 * (len(key) <= 30 and _is_said_by_site(sheet, candidate))
         + (1.0 if heading else 2.5) * line.is_link
         + 2.0 * (text.endswith(("。", "：", ":", "；")) and not heading)
         + 1.0 * bool(_ELLIPSIS.search(text))
         + 1.5 * any("content" in box.roles for box in around if box.tag != "article")
     )
+
+
+def _links_home(line: Line) -> bool:
+    return line.is_link and any(_HOME.fullmatch(mark.node.attrs.get("href") or "#") for mark in line.marks)
+
+
+def _above_menu(sheet: Sheet, candidate: _Candidate) -> bool:
+    """Whether the site's first menu comes next, as it does after the site's name."""
+
+    def menu_size(lines: list[Line]) -> int:
+        links = (line for line in lines if line.is_link and not is_furniture(line.text) and not links_to_file(line))
+        return sum(1 if line.parts else 5 for line in links)
+
+    before, after = sheet.lines[: candidate.line.index], sheet.lines[candidate.end : candidate.end + 6]
+    return len(before) < 15 and menu_size(before) < 5 and menu_size(after) > 3
 
 
 def _is_site_part(key: str, hints: _Hints) -> bool:
@@ -228,14 +252,12 @@ def _is_site_part(key: str, hints: _Hints) -> bool:
     return len(parts) > 1 and key in parts[1:] and key != parts[0] and len(parts[0]) >= min(len(key), 8)
 
 
-def _is_menu_item(sheet: Sheet, candidate: _Candidate) -> bool:
+def _is_said_by_site(sheet: Sheet, candidate: _Candidate) -> bool:
     """A column's name is also a link in the menu, and the site's name is in the footer."""
     text = candidate.text
-    for line in sheet.lines:
-        if line is not candidate.line and text in line.text:
-            if (line.text == text and line.is_link and len(text) <= 8) or is_footer(line.text):
-                return True
-    return False
+    echoes = [line for line in sheet.lines if text in line.text and line is not candidate.line]
+    in_menu = text in sheet.layout.menu_items or any(line.text == text and line.is_link for line in echoes)
+    return (in_menu and len(text) <= 8) or any(is_footer(line.text) for line in echoes)
 
 
 def _without_label(text: str) -> str:

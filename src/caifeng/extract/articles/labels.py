@@ -1,6 +1,8 @@
 """The labelled fields of a byline, such as 来源：新华社, and whether a line is a byline at all."""
 
 import re
+from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from caifeng.extract.articles.layout import Line
@@ -15,10 +17,12 @@ _KINDS = ("published", "dated", "updated", "other_date", "issued", "credit", "su
 _KIND_OF = {"".join(word.lower().split()): kind for kind in (*_KINDS, "other") for word in WORDS[kind]}
 _LONGEST_FIRST = sorted((word for kind in (*_KINDS, "other") for word in WORDS[kind]), key=len, reverse=True)
 _CHINESE = "|".join(r"\s?".join(word) if len(word) <= 3 else word for word in _LONGEST_FIRST if not word.isascii())
-_ENGLISH = "|".join(word for word in _LONGEST_FIRST if word.isascii())
+_ENGLISH = "|".join(
+    dict.fromkeys(case(word) for word in _LONGEST_FIRST if word.isascii() for case in (str, str.title, str.upper, str.lower))
+)
 _DATE_NEXT = r"(?=[\s\x1f]*+(?:\d|[A-Z][a-z]{2,8}[.,]? (?:\d|[A-Z][a-z]{2})))"
 _CHINESE_LABEL = re.compile(rf"({_CHINESE})(?:\s*+[:：|｜丨/】]|(?=[\s\x1f\d]|$))")
-_ENGLISH_LABEL = re.compile(rf"\b((?i:{_ENGLISH}))\b(?:\s*+[:：]|{_DATE_NEXT}|$)")
+_ENGLISH_LABEL = re.compile(rf"({_ENGLISH})\b(?:\s*+[:：]|{_DATE_NEXT}|$)")
 _HAN = re.compile("[\u4e00-\u9fff]")
 _LATIN = re.compile("[A-Za-z]{4}")
 _SENTENCE = re.compile(r"[。！？；]|，[^，]{8}")
@@ -27,6 +31,7 @@ _CLOCK = re.compile(r"\d:\d\d")
 _SPACES = re.compile(r"\s+")
 # Labels that prose and event details use too.
 _WEAK = frozenset(("dated", "other_date", "other"))
+_SURE = frozenset(("published", "credit", "clicks", "editor"))
 
 
 class Field(NamedTuple):
@@ -38,13 +43,16 @@ class Field(NamedTuple):
 
 def seamed(line: Line) -> str:
     """The line's text with a seam between elements, where a value is likely to end."""
+    if len(line.parts) < 2:
+        return line.text
     return SEAM.join(text for part in line.parts if (text := _SPACES.sub(" ", part).strip()))
 
 
-def fields_of(text: str) -> list[Field]:
+@lru_cache(maxsize=256)
+def fields_of(text: str) -> Sequence[Field]:
     labels = [match for match in _CHINESE_LABEL.finditer(text) if _stands_alone(match)] if not text.isascii() else []
     if _LATIN.search(text):
-        labels = sorted((*labels, *_ENGLISH_LABEL.finditer(text)), key=re.Match.start)
+        labels = sorted((*labels, *filter(_starts_word, _ENGLISH_LABEL.finditer(text))), key=re.Match.start)
     ends = [*(label.start() for label in labels[1:]), len(text)]
     return [
         Field(_KIND_OF.get("".join(label[1].lower().split()), "other"), text[label.end() : end], label.start(), end)
@@ -57,7 +65,12 @@ def _stands_alone(label: re.Match[str]) -> bool:
     return label[0] != label[1] or not (label.start() and _HAN.match(label.string, label.start() - 1))
 
 
-def dates_of(text: str) -> list[FoundDate]:
+def _starts_word(label: re.Match[str]) -> bool:
+    return not label.string[label.start() - 1 : label.start()].isalpha()
+
+
+@lru_cache(maxsize=256)
+def dates_of(text: str) -> Sequence[FoundDate]:
     """The dates of a byline, where a two-digit year is safe if a label or the hour goes with it."""
     if found := list(find_dates(text)):
         return found
@@ -84,7 +97,12 @@ def is_byline(line: Line) -> bool:
     return signed_by(text) is not None and len(text) < 80 and not text.endswith(".")
 
 
-def _is_mostly_date(text: str, found: FoundDate, fields: list[Field]) -> bool:
+def is_full_byline(text: str) -> bool:
+    """Whether a byline is unmistakable: a date together with a label that prose and tables don't use."""
+    return bool(dates_of(text)) and any(field.kind in _SURE for field in fields_of(text))
+
+
+def _is_mostly_date(text: str, found: FoundDate, fields: Sequence[Field]) -> bool:
     if any(field.kind == "other_date" for field in fields):
         return False
     rest = len(text) - (found.end - found.start)

@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterator
-from typing import Literal, NamedTuple
+from dataclasses import dataclass
+from typing import Literal
 
 from selectolax.lexbor import LexborNode
 
@@ -14,8 +15,8 @@ _BLOCKS = HEADINGS | frozenset(
     "address article aside blockquote caption center dd details div dl dt fieldset figcaption figure footer form header"
     " hgroup legend li main marquee menu nav ol p pre section summary table tbody td tfoot th thead tr ul".split()
 )
-_SKIPPED = frozenset(
-    "-comment button canvas datalist dialog input link map meta noembed noframes noscript rp rt select source style"
+_LEAVES = frozenset(
+    "-comment br hr script button canvas datalist dialog input link map meta noembed noframes noscript rp rt select source style"
     " svg template textarea title xml".split()
 )
 _MEDIA = frozenset(("img", "iframe", "embed", "object", "video", "audio"))
@@ -23,14 +24,18 @@ _MARKED = frozenset(("a", "b", "strong", "em", "i", "sub", "sup", "code", "del",
 _TAG_ROLES = {
     **dict.fromkeys(("nav", "aside", "marquee", "menu"), frozenset(("aside",))),
     **dict.fromkeys(("ucapcontent", "founder-content"), frozenset(("content",))),
+    "header": frozenset(("header",)),
     "footer": frozenset(("footer",)),
     "figcaption": frozenset(("caption",)),
 }
-_HIDDEN = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.I)
+_HIDDEN = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden")
 _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\u200b\ufeff]")
 _ASIDE = frozenset(("aside",))
 # A hidden element with this much text may be a tab or a fold that holds the article.
 _FOLDED_TEXT = 400
+_MENU_PLACES = frozenset(("aside", "footer", "header"))
+_MENU_LINKS = 5
+_MENU_TEXT = 300
 
 
 class Box:
@@ -57,7 +62,8 @@ class Box:
             box = box.parent
 
 
-class Mark(NamedTuple):
+@dataclass(slots=True)
+class Mark:
     """An inline element worth remembering. It covers its line's parts from `start` up to `end`."""
 
     tag: str
@@ -70,7 +76,7 @@ class Mark(NamedTuple):
 class Line:
     """A run of text between two breaks. One with no text holds a picture or a player."""
 
-    __slots__ = ("box", "index", "linked", "marks", "parts", "text")
+    __slots__ = ("box", "index", "is_link", "linked", "marks", "parts", "text")
 
     def __init__(self, text: str, parts: list[str], marks: list[Mark], linked: int, box: Box, index: int) -> None:
         self.text = text
@@ -79,13 +85,22 @@ class Line:
         self.linked = linked  # characters inside links
         self.box = box
         self.index = index
-
-    @property
-    def is_link(self) -> bool:
-        return self.linked * 4 > len(self.text) * 3
+        self.is_link = linked * 4 > len(text) * 3
 
     def text_of(self, mark: Mark) -> str:
         return tidy("".join(self.parts[mark.start : mark.end]))
+
+
+# A block's box, or an inline element's tag and roles with the parts of its line and its place among them.
+_Opened = Box | tuple[str, Roles, list[str], int] | None
+
+
+def _is_hidden(attributes: dict[str, str | None], roles: Roles) -> bool:
+    if "content" in roles:
+        return False  # WeChat serves its text hidden, and shows it by script
+    style = (attributes.get("style") or "").lower()
+    styled = ("none" in style or "hidden" in style) and _HIDDEN.search(style)
+    return bool(styled) or "unseen" in roles or "hidden" in attributes
 
 
 def tidy(text: str) -> str:
@@ -99,6 +114,8 @@ class Layout:
     def __init__(self, root: LexborNode) -> None:
         self.lines: list[Line] = []
         self.boxes = [Box(root, "body", "", NO_ROLES, None, 0, 0)]
+        self.scripts: list[str] = []
+        self.menu_items: set[str] = set()
         self._box = self.boxes[0]
         self._parts: list[str] = []
         self._marks: list[Mark] = []
@@ -115,55 +132,41 @@ class Layout:
                 return
             yield box
 
-    def children(self, outer: Box) -> list[Box]:
-        return [box for box in self.inside(outer) if box.parent is outer]
-
     def _walk(self, root: LexborNode) -> None:
-        # This loop is most of the cost of reading an article, so text nodes are handled in place.
-        stack: list[tuple[LexborNode, Box | tuple[str, Roles, list[str], int] | None]] = []
+        # This loop is most of the cost of reading an article, so the commonest nodes are handled in place.
+        stack: list[tuple[LexborNode, _Opened]] = []
         node = root.first_child
         while node is not None or stack:
             if node is None:
                 node, opened = stack.pop()
                 if opened is not None:
                     self._close(node, opened)
-            elif (tag := node.tag or "-comment") == "-text":
-                text = node.text_content or ""
-                if self._parts or not text.isspace():
-                    self._add(text)
-            elif tag == "br" or tag == "hr":
-                self._break()
-            elif tag == "script":
-                self._add_written(node)
-            elif tag not in _SKIPPED and (opened := self._open(node, tag)) is not False:
-                stack.append((node, opened))
+            elif node.is_text_node:
+                if self._parts or not node.is_empty_text_node:
+                    self._add(node.text_content or "")
+            elif (tag := node.tag or "-comment") in _LEAVES:
+                self._read_leaf(node, tag)
+            elif (entered := self._open(node, tag)) is not False:
+                stack.append((node, entered))
                 node = node.first_child
                 continue
             node = node.next
 
-    def _open(self, node: LexborNode, tag: str) -> "Box | tuple[str, Roles, list[str], int] | Literal[False] | None":
+    def _open(self, node: LexborNode, tag: str) -> _Opened | Literal[False]:
         """Begin an element: return what `_close` needs, or False if there is nothing inside to read."""
-        names, roles = "", NO_ROLES
+        names, roles = "", _TAG_ROLES.get(tag, NO_ROLES)
         if attributes := node.attributes:
             names = attributes.get("class") or ""
             if "id" in attributes or "itemprop" in attributes:
                 names = f"{names} {attributes.get('id') or ''} {attributes.get('itemprop') or ''}"
-            roles = roles_of(names)
-            style = attributes.get("style")
-            if ("unseen" in roles or "hidden" in attributes or (style and _HIDDEN.search(style))) and (
-                "content" not in roles
-            ):
+            if names:
+                roles = roles | roles_of(names) if roles else roles_of(names)
+            if ("style" in attributes or "hidden" in attributes or "unseen" in roles) and _is_hidden(attributes, roles):
                 if len(node.text(strip=True)) < _FOLDED_TEXT:
                     return False
                 roles = _ASIDE
-        if tag in _TAG_ROLES:
-            roles = roles | _TAG_ROLES[tag]
         if tag in _BLOCKS or "content" in roles:
-            if self._parts or self._marks:
-                self._break()
-            self._box = Box(node, tag, names, roles, self._box, len(self.lines), len(self.boxes))
-            self.boxes.append(self._box)
-            return self._box
+            return self._open_box(node, tag, names, roles)
         if tag in _MEDIA:
             self._marks.append(Mark(tag, node, roles, len(self._parts), len(self._parts)))
             return False
@@ -172,6 +175,16 @@ class Layout:
                 return None
             self._open_links += 1
         return (tag, roles, self._parts, len(self._parts)) if roles or tag in _MARKED else None
+
+    def _open_box(self, node: LexborNode, tag: str, names: str, roles: Roles) -> Box | Literal[False]:
+        if self._parts or self._marks:
+            self._break()
+        box = Box(node, tag, names, roles, self._box, len(self.lines), len(self.boxes))
+        self.boxes.append(box)
+        if (tag == "ul" or tag == "nav") and self._add_menu(box):
+            return False
+        self._box = box
+        return box
 
     def _close(self, node: LexborNode, opened: Box | tuple[str, Roles, list[str], int]) -> None:
         if isinstance(opened, Box):
@@ -199,9 +212,27 @@ class Layout:
         if self._open_links:
             self._linked += len(text.strip())
 
-    def _add_written(self, script: LexborNode) -> None:
-        if text := written_text(script.text()):
-            self._add(f" {text} ")
+    def _read_leaf(self, node: LexborNode, tag: str) -> None:
+        if tag == "br" or tag == "hr":
+            self._break()
+        elif tag == "script" and (script := node.text()):
+            self.scripts.append(script)
+            if text := written_text(script):
+                self._add(f" {text} ")
+
+    def _add_menu(self, box: Box) -> bool:
+        """Take a menu as one line of links, without walking it: menus are half of a page's elements."""
+        links = box.node.css("a")
+        if len(links) < _MENU_LINKS or not any(outer.roles & _MENU_PLACES for outer in box.lineage()):
+            return False
+        items = [link.text(strip=True) for link in links]
+        text = " ".join(items)
+        if len(box.node.text(strip=True)) > len(text) * 1.2 or box.node.css_first("h1, p"):
+            return False
+        self.menu_items.update(items)
+        self.lines.append(Line(text[:_MENU_TEXT], [], [], len(text), box, len(self.lines)))
+        box.end = len(self.lines)
+        return True
 
     def _break(self) -> None:
         text = tidy("".join(self._parts))

@@ -1,18 +1,18 @@
 """Decide when an article was published."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from datetime import UTC, date, datetime, timedelta, timezone
 from operator import attrgetter
 from typing import NamedTuple
 
 from caifeng.extract.articles.evidence import Found, meta_path
-from caifeng.extract.articles.labels import SEAM, WORDS, dates_of
+from caifeng.extract.articles.labels import SEAM, WORDS, Field, dates_of
 from caifeng.extract.articles.layout import Line
 from caifeng.extract.articles.sheet import OUTSIDE, Sheet, roles_apart
 from caifeng.extract.articles.surroundings import Nearby
 from caifeng.extract.articles.trimming import heads_event
-from caifeng.extract.dates import day_of, first_date
+from caifeng.extract.dates import FoundDate, day_of, find_short_dates, first_date
 
 _BEIJING = timezone(timedelta(hours=8))
 _UTC_SUFFIX = re.compile(r"\d(?:Z|\+00:?00| ?UTC| ?GMT)$")
@@ -34,6 +34,7 @@ _LEAVES = [
 # How far each kind of statement is trusted. Whatever the page shows as its date comes first.
 _LABELLED, _BYLINE, _STATED, _ABOVE, _AFTER, _ROW, _UPDATED, _URL = 9, 8, 6, 5, 4.5, 4, 3, 2
 _ROW_AGREES = 2.5
+_DATE_LABELS = ("published", "dated", "updated", "issued", "other_date")
 
 
 class _Claim(NamedTuple):
@@ -62,15 +63,21 @@ def _shown(sheet: Sheet, near: Nearby, in_body: bool, anchor: int) -> Iterator[_
     line = near.line
     labelled = False
     for field in near.fields:
-        if dates := dates_of(field.value.replace(SEAM, " ") + " 年"):
-            if field.kind in ("published", "dated", "updated", "issued", "other_date"):
-                labelled = labelled or len(dates_of(line.text)) < 2 or field.start == 0
+        if field.kind in _DATE_LABELS and (dates := _labelled_dates(field)):
+            labelled = labelled or len(dates_of(line.text)) < 2 or field.start == 0
             if weight := _label_weight(sheet, near, field.kind, in_body):
                 yield _Claim(weight, Found(dates[0].value, line.text, f"{field.kind}_label", line.box.node))
-    if not labelled and not in_body and (weight := _bare_weight(sheet, near, anchor)):
-        if dates := dates_of(near.text.replace(SEAM, " ")) or dates_of(line.text):
+    dates = dates_of(near.text.replace(SEAM, " ")) or dates_of(line.text)
+    dated = dates or any(mark.tag == "time" for mark in line.marks)
+    if dated and not labelled and not in_body and (weight := _bare_weight(sheet, near, anchor)):
+        if dates:
             yield _Claim(weight, Found(dates[0].value, line.text, "byline", line.box.node))
         yield from _time_elements(line, min(weight, _STATED - 0.5))
+
+
+def _labelled_dates(field: Field) -> Sequence[FoundDate]:
+    value = field.value.replace(SEAM, " ")
+    return dates_of(value) or list(find_short_dates(value))
 
 
 def _label_weight(sheet: Sheet, near: Nearby, kind: str, in_body: bool) -> float:

@@ -20,7 +20,7 @@ _ROLES_OF_WORD = {
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 
 
-@lru_cache(maxsize=8192)
+@lru_cache(maxsize=32768)
 def roles_of(names: str) -> Roles:
     """The keys of `markup.toml` that these space-separated names fall under."""
     roles: set[str] = set()

@@ -1,5 +1,6 @@
 """The lines around an article's text, where its date, credit and author are stated."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from caifeng.extract.articles.furniture import is_ending, is_footer
@@ -15,7 +16,7 @@ class Nearby(NamedTuple):
     line: Line
     side: str  # "below" or "above" the headline, in the index "card", or "after" the text
     text: str  # with seams
-    fields: list[Field]
+    fields: Sequence[Field]
 
 
 def find_surroundings(sheet: Sheet, headline: Headline | None, body: list[Line], card: frozenset[int]) -> list[Nearby]:
@@ -31,8 +32,11 @@ def find_surroundings(sheet: Sheet, headline: Headline | None, body: list[Line],
     own = {line.index for line in texts}
     opening = next((line.index for line in texts if len(line.text) > 60), end + _BELOW)
     last = texts[-1].index if texts else end
+    # A byline may follow the standfirst.
+    below = sheet.lines[end - shown : min(opening, end + _BELOW)]
+    below += filter(sheet.is_byline, sheet.lines[opening + 1 : min(opening + 4, end + _BELOW, last)])
     sides = {
-        "below": [index for index in range(end - shown, min(opening, end + _BELOW)) if index not in own],
+        "below": [line.index for line in below if line.index not in own],
         "card": [index for index in sorted(card) if abs(index - first) < _CARD],
         "above": list(range(first - 1, max(first - 1 - _ABOVE, -1), -1)),
         "after": list(range(max(last - 2, end), last + _AFTER)),
@@ -49,13 +53,15 @@ def _read(sheet: Sheet, side: str, indexes: list[int], anchor: int) -> list[Near
         if is_ending(line.text):
             if side == "below" or "：" not in line.text:
                 break
+        elif side == "after" and line.is_link:
+            continue
         elif "comments" not in roles_apart(line, anchor):
             text = seamed(line)
             found.append(Nearby(line, side, text, _completed(sheet, line, fields_of(text))))
     return found
 
 
-def _completed(sheet: Sheet, line: Line, fields: list[Field]) -> list[Field]:
+def _completed(sheet: Sheet, line: Line, fields: Sequence[Field]) -> Sequence[Field]:
     """A label alone in a cell or a <dt> takes its value from the next one."""
     if len(fields) != 1 or fields[0].start or fields[0].value.strip() or line.index + 1 == len(sheet.lines):
         return fields

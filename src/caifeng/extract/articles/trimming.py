@@ -1,13 +1,13 @@
 """Of the lines in the body's box, keep those that are the article's own."""
 
-from itertools import groupby
+from itertools import groupby, islice
 
-from caifeng.extract.articles.body import Region, is_prose
+from caifeng.extract.articles.body import PARAGRAPHS, Region, is_prose
 from caifeng.extract.articles.files import is_file_entry, links_to_file
 from caifeng.extract.articles.furniture import is_ending, is_footer, is_furniture
 from caifeng.extract.articles.headline import letters
 from caifeng.extract.articles.labels import WORDS as LABELS
-from caifeng.extract.articles.labels import fields_of
+from caifeng.extract.articles.labels import fields_of, is_full_byline
 from caifeng.extract.articles.layout import HEADINGS, Line
 from caifeng.extract.articles.sheet import OUTSIDE, Sheet
 
@@ -46,7 +46,7 @@ def _named_asides(sheet: Sheet, region: Region) -> set[int]:
             held = sheet.lines[box.start : box.end]
             if box.roles & _NOT_TEXT and ("comments" in box.roles or _size(held) <= whole / 2):
                 found.update(range(box.start, box.end))
-            elif "caption" in box.roles and not sheet.is_chinese and _size(held) <= whole / 4:
+            elif "caption" in box.roles and not sheet.is_chinese and _size(held) <= whole / 5:
                 # In English pages these are photo credits more than text.
                 found.update(line.index for line in held if line.text)
     return found
@@ -54,15 +54,24 @@ def _named_asides(sheet: Sheet, region: Region) -> set[int]:
 
 def _after_header(sheet: Sheet, lines: list[Line], title: str) -> list[Line]:
     """Drop the byline, and the headline if it is said again."""
-    key, header = letters(title), set()
-    for line in lines[:_HEAD_LINES]:
-        if len(line.text) < 2 * len(title) and letters(line.text) == key:
+    key, header, begun = letters(title), set(), False
+    for line in islice((line for line in lines if line.text), _HEAD_LINES):
+        if not begun and len(line.text) < 2 * len(title) and letters(line.text) in (key, ""):
             header.add(line.index)
-        elif sheet.is_byline(line) and not _is_cell(line) and not heads_event(sheet, line):
+        elif sheet.is_byline(line) and _heads_article(sheet, line, begun):
             header.add(line.index)
-        elif is_prose(line) or line.text.endswith(("。", "：")) or fields_of(line.text)[:1] and line.box.tag == "p":
-            break
+        else:
+            begun = begun or is_prose(line) or line.text.endswith("。") or "：" in line.text
     return [line for line in lines if line.index not in header]
+
+
+def _heads_article(sheet: Sheet, line: Line, begun: bool) -> bool:
+    """Once the text has begun, a date is a sign-off or a detail, unless it follows an English standfirst."""
+    if is_full_byline(line.text):
+        return True
+    if _is_cell(line) or heads_event(sheet, line):
+        return False
+    return not begun or not (sheet.is_chinese or line.box.tag in PARAGRAPHS)
 
 
 def heads_event(sheet: Sheet, line: Line) -> bool:
@@ -77,14 +86,24 @@ def heads_event(sheet: Sheet, line: Line) -> bool:
 def _before_ending(lines: list[Line]) -> list[Line]:
     """Stop at 上一篇 or "Related posts", unless the text plainly goes on."""
     kept: list[Line] = []
-    whole, seen = _size(lines), 0
+    whole, seen, endings = _size(lines), 0, 0
     for line in lines:
         if not is_ending(line.text):
             kept.append(line)
             seen += len(line.text) - line.linked
         elif seen >= whole * 0.7 or whole - seen < 120:
             break
+        elif (endings := endings + 1) < 4 and seen > 40 and not _resumes(kept, lines, line):
+            break
     return kept
+
+
+def _resumes(kept: list[Line], lines: list[Line], ending: Line) -> bool:
+    """Whether the text after an ending is set like the text before it, or is far longer."""
+    rest = [line for line in lines if line.index > ending.index]
+    places = {(line.box.tag, line.box.parent.names) for line in kept if line.box.parent and is_prose(line)}
+    alike = (line.box.parent and (line.box.tag, line.box.parent.names) in places for line in rest if is_prose(line))
+    return any(alike) or _size(rest) > 3 * _size(kept)
 
 
 def _without_link_lists(lines: list[Line]) -> list[Line]:
@@ -110,12 +129,12 @@ def _shows_address(text: str) -> bool:
 def _without_tail(lines: list[Line]) -> list[Line]:
     """Drop the file list, copyright line and stray headings that follow the text; pictures stay."""
     end = len(lines)
-    while end and (not lines[end - 1].text or _is_tail(lines[end - 1], end)):
+    while end and (not lines[end - 1].text or _is_tail(lines[end - 1])):
         end -= 1
     return lines[:end] + [line for line in lines[end:] if not line.text]
 
 
-def _is_tail(line: Line, position: int) -> bool:
+def _is_tail(line: Line) -> bool:
     if _is_cell(line):
         return False
     return is_file_entry(line) or (is_footer(line.text) and len(line.text) < 120) or not letters(line.text[:50])
