@@ -15,6 +15,10 @@ MIB = 1024 * KIB
 class Limits:
     page_bytes: int = 16 * MIB
     page_seconds: float = 30
+    sitemap_bytes: int = 50 * MIB
+    attachment_bytes: int = 100 * MIB
+    attachment_seconds: float = 300
+    render_seconds: float = 60
     robots_bytes: int = 500 * KIB
     robots_redirects: int = 5
     robots_cache_seconds: float = 24 * 3600
@@ -26,7 +30,12 @@ class Limits:
     asked_pause_seconds: float = 24 * 3600
     wait_seconds: float = 300
     failures_in_a_row: int = 10
+    challenges_in_a_row: int = 3
     html_depth: int = 2000
+    data_depth: int = 100
+    sitemap_depth: int = 3
+    document_characters: int = 1_000_000
+    ocr_pages: int = 20
     archive_members: int = 2000
     archive_bytes: int = 200 * MIB
     url_length: int = 2083
@@ -37,7 +46,6 @@ class Limits:
     pages_without_new_links: int = 3
     upload_bytes: int = 20 * MIB
     site_list_rows: int = 10_000
-    regex_seconds: float = 0.1
     lease_seconds: float = 60
 
     @classmethod

@@ -44,16 +44,42 @@ class Row:
     url: str
     title: str
     date: "date | None" = None
+    detail: str | None = None  # an address that gives the article as JSON, when `url` is only for people
+    content: str | None = None  # the article as a whole HTML page, when the list itself carries its text
+
+
+@dataclass(frozen=True, slots=True)
+class Step:
+    """A request for more of a list, where that takes more than opening the address of a page."""
+
+    reader: str  # the mechanism that reads the reply
+    url: str
+    base: str  # the page that shows the list, against which rows' links resolve
+    number: int = 1  # with `reader`, `url` and `name`, what tells this step from the list's others
+    name: str = ""  # tells apart two lists that are posted to one address
+    body: str | None = None  # makes it a POST
+    headers: dict[str, str] = field(default_factory=dict)
+    state: dict[str, Any] = field(default_factory=dict)  # the reader's own, as plain JSON
 
 
 @dataclass(frozen=True, slots=True)
 class Listing:
     items: list[Row] = field(default_factory=list)
     next: str | None = None
+    step: Step | None = None  # how to go on when there is no `next`
     has_more: bool = False  # true with no `next` when the following page has no address
     column: str | None = None  # the list's own name
     page_count: int | None = None  # as the page states it
     total: int | None = None  # rows in the whole column, as the page states it
+
+
+@dataclass(frozen=True, slots=True)
+class Document:
+    """The text of a file."""
+
+    text: str = ""
+    from_image: bool = False  # some of it was read from a picture, so it may hold misread characters
+    fault: Literal["scanned", "encrypted", "broken", "unsupported", "too_large"] | None = None
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,13 +1,16 @@
 """Web addresses: as people type them, and as one page's identity."""
 
+import hashlib
 import re
 import unicodedata
-from urllib.parse import urlsplit
+from urllib.parse import unquote_to_bytes, urlsplit
 
 _SCHEME = re.compile(r"(?i)(https?):/*")
 _HOST = re.compile(
     r"(?:[\w-]+\.)+(?:[^\W\d_]{2,}|xn--[a-z0-9-]+)\.?|\d{1,3}(?:\.\d{1,3}){3}|localhost|[\da-f:]*:[\da-f:.]*"
 )
+_PATH_SESSION = re.compile(r"(?i);jsessionid=[^/;]*")
+_TRACKING = re.compile(r"(?i)(?:utm_\w+|spm|fbclid|gclid|jsessionid|phpsessid|replytocom|isappinstalled)=|$")
 
 
 def typed_address(text: str) -> str | None:
@@ -38,3 +41,47 @@ def _half_width_origin(text: str) -> str:
     origin = re.match(r"(?:\w+[:：][/／]+)?[^/／]*／?", text)
     end = origin.end() if origin else 0
     return unicodedata.normalize("NFKC", text[:end]).replace("。", ".") + text[end:]
+
+
+def site_of(url: str) -> str:
+    """The host and any unusual port. `www.` and the scheme don't make another site."""
+    host = urlsplit(url if "://" in url else f"//{url}").netloc.rpartition("@")[2].lower()
+    host = host.removesuffix(":80").removesuffix(":443").removesuffix(".").removeprefix("www.")
+    return host if host.isascii() else host.encode("idna").decode()
+
+
+def origin_of(url: str) -> str:
+    parts = urlsplit(url)
+    return f"{parts.scheme}://{parts.netloc}"
+
+
+def without_tracking(url: str) -> str:
+    """The address without its fragment, session id and campaign tags, none of which choose the page."""
+    path, _, query = url.partition("#")[0].partition("?")
+    if ";" in path:
+        path = _PATH_SESSION.sub("", path)
+    if query:
+        query = "&".join(pair for pair in query.split("&") if not _TRACKING.match(pair))
+    return f"{path}?{query}" if query else path
+
+
+def page_key(url: str) -> str:
+    """One key for all the spellings of an address."""
+    parts = urlsplit(without_tracking(url if "://" in url else f"//{url}"))
+    query = "&".join(sorted(parts.query.split("&")))
+    return digest(site_of(url).encode() + unquote_to_bytes(f"{parts.path or '/'}?{query}"))
+
+
+def digest(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()[:32]
+
+
+def spellings(address: str) -> list[str]:
+    """The URLs that a typed address may mean, likeliest first."""
+    if "://" in address:
+        return [address]
+    host = urlsplit(f"//{address}").hostname or ""
+    needs_no_www = host.startswith("www.") or "." not in host or host[-1].isdigit()
+    names = [address] if needs_no_www else [address, f"www.{address}"]
+    # Plain HTTP first: a site that prefers HTTPS redirects, and many serve something else on port 443.
+    return [f"{scheme}://{name}" for name in names for scheme in ("http", "https")]

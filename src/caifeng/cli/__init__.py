@@ -1,1 +1,46 @@
-"""The command line."""
+"""The command line: one file a command. Each imports what is heavy only when it runs."""
+
+import io
+import sys
+from typing import Annotated
+
+import typer
+
+from caifeng import __version__
+from caifeng.cli import crawl, export, extract, reextract
+from caifeng.cli.common import help_text, terminal
+from caifeng.records import Problem
+
+app = typer.Typer(
+    help=help_text("app"),
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+for command in (crawl.crawl, export.export, extract.extract, reextract.reextract):
+    app.command(help=help_text(command.__name__))(command)
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        print(f"caifeng {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[bool, typer.Option("--version", callback=_show_version, help=help_text("version"))] = False,
+) -> None:
+    pass
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper) and not stream.isatty():
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")  # a pipe on Windows is otherwise ANSI
+    try:
+        app(prog_name="caifeng")
+    except Problem as problem:
+        terminal.warn(problem.note)
+        sys.exit(2)

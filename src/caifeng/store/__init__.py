@@ -1,1 +1,1 @@
-"""The database, and the services that change and query it."""
+"""The database, and the services that change and query it. Call `database.open_store` before importing the rest."""

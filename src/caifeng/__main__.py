@@ -1,0 +1,3 @@
+from caifeng.cli import main
+
+main()

@@ -1,0 +1,94 @@
+"""What the commands share: the user's language, the terminal, and some options."""
+
+import locale
+import os
+import re
+from datetime import date
+from enum import StrEnum
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from caifeng.messages import Language, say, word
+from caifeng.records import Note, Problem
+
+if TYPE_CHECKING:
+    from rich.console import Console
+
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
+
+
+def system_language() -> Language:
+    names = (os.environ.get(name) for name in ("CAIFENG_LANG", "LC_ALL", "LC_MESSAGES", "LANG"))
+    name = next(filter(None, names), None) or locale.getlocale()[0] or ""
+    return "zh" if name.lower().startswith(("zh", "chinese")) else "en"
+
+
+class Terminal:
+    def __init__(self) -> None:
+        self.language = system_language()
+
+    @cached_property
+    def out(self) -> "Console":
+        return self._console(stderr=False)
+
+    @cached_property
+    def err(self) -> "Console":
+        return self._console(stderr=True)
+
+    def say(self, code: str, /, **values: Any) -> str:
+        return printable(say(code, self.language, **values))
+
+    def word(self, note: Note) -> str:
+        return printable(word(note, self.language))
+
+    def warn(self, note: Note) -> None:
+        self.err.print(self.word(note), style="red", soft_wrap=True)
+
+    def _console(self, stderr: bool) -> "Console":
+        from rich.console import Console
+
+        return Console(stderr=stderr, markup=False, emoji=False, highlight=False)
+
+
+terminal = Terminal()
+
+
+def printable(text: str) -> str:
+    """A site's text must not drive the terminal."""
+    return _CONTROL.sub(" ", text)
+
+
+def help_text(name: str) -> str:
+    return say(f"help.{name}", terminal.language)
+
+
+class LanguageName(StrEnum):
+    zh = "zh"
+    en = "en"
+
+
+def _set_language(name: LanguageName | None) -> None:
+    if name:
+        terminal.language = "zh" if name == LanguageName.zh else "en"
+
+
+def parse_day(text: str | None) -> date | None:
+    if text is None:
+        return None
+    from caifeng.extract.dates import first_date
+
+    day = first_date(re.sub(r"^(\d{4})(\d\d)(\d\d)$", r"\1-\2-\3", text.strip()))
+    if day is None:
+        raise Problem("cli.bad_date", value=text)
+    return date(day.year, day.month, day.day)
+
+
+Lang = Annotated[
+    LanguageName | None,
+    typer.Option("--lang", callback=_set_language, is_eager=True, case_sensitive=False, help=help_text("lang")),
+]
+Output = Annotated[Path, typer.Option("--output", "-o", metavar="FILE", help=help_text("output"), show_default=False)]
+SourceNames = Annotated[list[str] | None, typer.Option("--source", metavar="NAME", help=help_text("source"))]

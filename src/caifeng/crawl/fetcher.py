@@ -1,0 +1,103 @@
+"""Fetching as a polite guest: every request, each hop of a redirect included, passes robots.txt and the pace."""
+
+from collections.abc import Awaitable, Callable
+from dataclasses import replace
+from urllib.parse import quote, urljoin, urlsplit
+
+from w3lib.url import safe_url_string
+
+from caifeng.crawl.frontier import HostMemory
+from caifeng.crawl.options import Options, Settings
+from caifeng.crawl.pace import Pace
+from caifeng.crawl.robots import Robots
+from caifeng.net.client import Call, Client, Reply
+from caifeng.net.policy import AddressPolicy
+from caifeng.records import Problem
+from caifeng.urls import site_of, spellings
+
+Download = Callable[[Client, Call], Awaitable[Reply]]
+
+_REDIRECTS = (301, 302, 303, 307, 308)
+_PASSING_STATUSES = (408, 429, 500, 502, 503, 504, 522, 524)
+_PASSING_FAULTS = ("page.timeout", "page.no_connection", "page.cut_off")
+_ASCII = "".join(map(chr, range(33, 127)))
+
+
+class Fetcher:
+    """One run's way to the network."""
+
+    def __init__(
+        self, url: str, options: Options, settings: Settings, download: Download, pace: Pace, memory: HostMemory
+    ) -> None:
+        own_host = [urlsplit(_on_the_wire(spellings(url)[0])).hostname or ""] if options.own_host else []
+        self._client = Client(AddressPolicy.allowing([*settings.intranet, *own_host]), options.accept_certificate)
+        self._download = download
+        self._pace = pace
+        self._limits = settings.limits
+        self._delay = settings.limits.delay_seconds if options.delay is None else options.delay
+        self.robots = Robots(self._robots_file, memory, settings)
+
+    async def get(self, call: Call) -> Reply:
+        """One address's reply, after any retries."""
+        call = replace(call, url=_on_the_wire(call.url))
+        return await self._insist(call, max(self._delay, await self.robots.admit(call.url)))
+
+    async def close(self) -> None:
+        await self._client.close()
+
+    async def _insist(self, call: Call, delay: float, sit_out_pauses: bool = True) -> Reply:
+        for _ in range(self._limits.retries):
+            try:
+                reply = await self._once(call, delay)
+            except Problem as problem:
+                if problem.note.code not in _PASSING_FAULTS:
+                    raise
+                continue
+            open_ended = reply.status in (429, 503) and "retry-after" not in reply.headers
+            if reply.status not in _PASSING_STATUSES or (open_ended and not sit_out_pauses):
+                return reply
+        return await self._once(call, delay)
+
+    async def _once(self, call: Call, delay: float) -> Reply:
+        site = site_of(call.url)
+        async with self._pace.turn(site, delay):
+            reply = await self._download(self._client, call)
+            await self._pace.heed(site, reply.status, reply.headers.get("retry-after", ""))
+        return reply
+
+    async def _robots_file(self, url: str) -> Reply:
+        limits = self._limits
+        for _ in range(limits.robots_redirects + 1):
+            # Uncompressed, so that the start of an over-long file can still be read.
+            call = Call(
+                _on_the_wire(url),
+                limits.robots_bytes,
+                limits.page_seconds,
+                "robots_bytes",
+                {"Accept-Encoding": "identity"},
+                keep_start=True,
+            )
+            reply = await self._insist(call, self._delay, sit_out_pauses=False)
+            if not (target := redirect_target(reply)):
+                break
+            url = target
+        return reply
+
+
+def redirect_target(reply: Reply) -> str | None:
+    if reply.status not in _REDIRECTS or not (location := reply.headers.get("location")):
+        return None
+    try:
+        # Old servers send a Chinese path as raw bytes in their own encoding, and expect the same bytes back.
+        return urljoin(reply.url, quote(location.strip(), safe=_ASCII, errors="surrogateescape"))
+    except ValueError as error:
+        raise Problem("page.bad_address") from error
+
+
+def _on_the_wire(url: str) -> str:
+    if not url.lower().startswith(("http://", "https://")):
+        raise Problem("page.bad_address")
+    try:
+        return safe_url_string(url.partition("#")[0])
+    except ValueError as error:
+        raise Problem("page.bad_address") from error

@@ -1,0 +1,86 @@
+"""What a run keeps between pages and between starts, and the protocol of whatever keeps it."""
+
+from dataclasses import dataclass, field
+from datetime import date, datetime
+from typing import Any, Literal, Protocol
+
+from caifeng.records import Note, Record, Row
+
+# How a link was met: a main list's `row`, its `next` page or another numbered `page`, a `teaser` row in some other
+# block, a `menu` link on a home or list page, or any `link` in an article.
+Role = Literal["start", "row", "next", "teaser", "page", "menu", "link"]
+State = Literal["waiting", "stored", "unchanged", "skipped", "failed"]
+
+
+@dataclass(frozen=True, slots=True)
+class Link:
+    url: str
+    role: Role
+    label: str = ""
+    date: "date | None" = None
+    found_on: str = ""
+    column: str = ""  # the key of the column's first page
+    column_name: str = ""
+    depth: int = 0  # clicks from the start, paging aside
+    hops: int = 0  # clicks since the last new article, paging aside
+    idle: int = 0  # list pages in a row that brought nothing
+
+    @property
+    def row(self) -> Row | None:
+        return Row(self.url, self.label, self.date) if self.role in ("row", "teaser") else None
+
+
+@dataclass(slots=True)
+class Entry:
+    """One address in the frontier, and what became of it."""
+
+    key: str
+    link: Link
+    state: State = "waiting"
+    reason: Note | None = None
+    in_run: bool = True  # met by the present run, not only by an earlier one
+    kind: str = ""  # what the page was when it was last read
+    address: str = ""  # where it was read, after redirects; set once it is archived
+    etag: str = ""
+    modified: str = ""
+    digest: str = ""  # of its bytes
+    fingerprint: str = ""  # of the article that it holds
+    reread: bool = False  # to be read again from the archive, not fetched
+    fetched: datetime | None = None
+    facts: dict[str, Any] = field(default_factory=dict)  # a list's rows and totals; a copy's original
+
+
+@dataclass(slots=True)
+class Batch:
+    """Everything that some pages changed. It is written whole or not at all."""
+
+    entries: dict[str, Entry] = field(default_factory=dict)
+    contents: dict[str, bytes] = field(default_factory=dict)
+    records: dict[str, list[Record]] = field(default_factory=dict)  # all of a page's, replacing what it had
+    learned: dict[str, Any] | None = None
+    waiting: int = 0
+    done: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Pause:
+    until: float = 0  # seconds since the epoch
+    strikes: int = 0
+
+
+class Frontier(Protocol):
+    async def commit(self, batch: Batch) -> None: ...
+
+    async def archived(self, key: str) -> bytes: ...
+
+
+class HostMemory(Protocol):
+    """What hosts have asked of us, kept across restarts."""
+
+    async def pause_of(self, site: str) -> Pause: ...
+
+    async def keep_pause(self, site: str, pause: Pause) -> None: ...
+
+    async def robots_of(self, origin: str, max_age: float) -> str | None: ...
+
+    async def keep_robots(self, origin: str, text: str) -> None: ...

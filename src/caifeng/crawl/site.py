@@ -1,0 +1,38 @@
+"""What runs have learned about a source's site as a whole."""
+
+from dataclasses import asdict, dataclass
+from typing import Any, Self
+
+from caifeng.crawl.scope import Scope
+from caifeng.extract.articles import NO_TEMPLATE, Template
+
+TEMPLATE_ARTICLES = 24
+TEMPLATE_OTHERS = 8
+FEWEST_TEMPLATE_ARTICLES = 4
+
+
+@dataclass(slots=True)
+class Site:
+    given_name: str = ""  # from the user's list
+    name: str = ""  # from its own pages
+    scope: Scope | None = None
+    template: Template = NO_TEMPLATE
+    template_articles: int = 0  # how many the template was learned from
+
+    @property
+    def names(self) -> list[str]:
+        return [name for name in (self.given_name, self.name) if name]
+
+    @classmethod
+    def from_data(cls, data: dict[str, Any], given_name: str) -> Self:
+        scope = Scope(**data["scope"]) if data.get("scope") else None
+        template = Template.from_data(data["template"]) if data.get("template") else NO_TEMPLATE
+        return cls(given_name, data.get("name", ""), scope, template, data.get("template_articles", 0))
+
+    def to_data(self) -> dict[str, Any]:
+        return {
+            "name": self.name,
+            "scope": asdict(self.scope) if self.scope else None,
+            "template": self.template.to_data(),
+            "template_articles": self.template_articles,
+        }

@@ -1,0 +1,107 @@
+"""A run's report, from the state of its frontier."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
+
+from caifeng.crawl.frontier import Entry
+from caifeng.crawl.reasons import FILTERED, OUTCOMES, UNREMARKABLE, leaves_incomplete
+from caifeng.records import ColumnReport, MissedPage, Note, RunReport
+
+
+def summarise(report: RunReport, entries: Iterable[Entry], stop: list[Note]) -> RunReport:
+    """Fill in a report that has the source's name and record counts. `stop` is why the run ended early."""
+    known = {entry.key: entry for entry in entries}
+    met = [entry for entry in known.values() if entry.in_run]
+    states = Counter(entry.state for entry in met)
+    report = replace(
+        report,
+        pages=len(met),
+        stored=states["stored"],
+        unchanged=states["unchanged"],
+        skipped=states["skipped"],
+        failed=states["failed"],
+        waiting=states["waiting"],
+        columns=list(_columns(met, known)),
+        missed=[
+            MissedPage(entry.link.url, entry.reason, entry.link.found_on)
+            for entry in met
+            if entry.reason and entry.reason.code not in UNREMARKABLE
+        ],
+    )
+    outcome, notes = _verdict(report, met, stop)
+    return replace(report, outcome=outcome, complete=outcome in ("complete", "nothing_new"), notes=notes + report.notes)
+
+
+def _verdict(report: RunReport, met: list[Entry], stop: list[Note]) -> tuple[str, list[Note]]:
+    start = next((entry.reason for entry in met if entry.link.role == "start"), None)
+    found = any(_is_article(entry) for entry in met)
+    if start and start.code != "page.duplicate" and not (start.code == "page.needs_browser" and found):
+        return OUTCOMES.get(start.code, "unreachable"), [start]
+    if stop:
+        return _stopped_outcome(stop), [*stop, Note("run.waiting", {"count": report.waiting})]
+    open_faults = Counter(page.reason.code for page in report.missed if leaves_incomplete(page.reason))
+    notes = list(_notes(report, open_faults.total()))
+    if not found:
+        faults = open_faults or Counter(page.reason.code for page in report.missed if page.reason.code in OUTCOMES)
+        if not faults:
+            return "nothing_found", [Note("run.gone_silent" if report.held else "run.nothing_found"), *notes]
+        return OUTCOMES.get(faults.most_common(1)[0][0], "incomplete"), notes
+    if open_faults or any(column.note and column.note.code == "run.column_cut" for column in report.columns):
+        return "incomplete", notes
+    return ("complete" if report.new or report.changed else "nothing_new"), notes
+
+
+def _stopped_outcome(stop: list[Note]) -> str:
+    last = stop[-1].code
+    if last == "run.interrupted":
+        return "interrupted"
+    return OUTCOMES.get(last, "unreachable") if last.startswith("page.") else "incomplete"
+
+
+def _notes(report: RunReport, open_faults: int) -> Iterator[Note]:
+    counts = {
+        "run.failed_pages": open_faults,
+        "run.columns_short": sum(column.note is not None for column in report.columns),
+        "run.forbidden_pages": sum(page.reason.code == "page.robots" for page in report.missed),
+        "run.dead_links": sum(page.reason.code in ("page.dead", "page.error_page") for page in report.missed),
+    }
+    return (Note(code, {"count": count}) for code, count in counts.items() if count)
+
+
+def _is_article(entry: Entry) -> bool:
+    if entry.reason and entry.reason.code in FILTERED:
+        return True  # left out by the user's choice, so not the site's silence
+    if entry.reason and entry.reason.code == "page.robots":
+        return False
+    return entry.state != "failed" and (entry.kind == "article" or "row_kept" in entry.facts)
+
+
+def _columns(met: list[Entry], known: Mapping[str, Entry]) -> Iterator[ColumnReport]:
+    pages: dict[str, list[Entry]] = defaultdict(list)
+    for entry in met:
+        if "rows" in entry.facts and entry.state in ("stored", "unchanged"):
+            pages[entry.facts["column"]].append(entry)
+    broken = {entry.link.column for entry in met if entry.link.role == "next" and entry.state == "failed"}
+    # One column often has several addresses; the one that led furthest speaks for it.
+    distinct: dict[tuple[str, ...], str] = {}
+    for key in sorted(pages, key=lambda key: -len(pages[key])):
+        first = known[key]
+        distinct.setdefault(tuple(first.facts.get("rows") or [first.facts.get("name") or key]), key)
+    shown = set(distinct.values())
+    return (_column(known[key], pages[key], known, key in broken) for key in pages if key in shown)
+
+
+def _column(first: Entry, pages: list[Entry], known: Mapping[str, Entry], is_broken: bool) -> ColumnReport:
+    rows = [known[key] for key in {key for page in pages for key in page.facts["rows"]} if key in known]
+    held = sum(bool(row.fingerprint or row.facts.keys() & {"same_as", "row_kept"}) for row in rows)
+    listed = first.facts.get("total")
+    is_filtered = any(row.state == "waiting" or (row.reason and row.reason.code in FILTERED) for row in rows)
+    note = None
+    if any(page.facts["cut"] for page in pages):
+        note = Note("run.column_cut")
+    elif is_broken:
+        note = Note("run.column_broken")
+    elif listed and len(rows) < listed and not is_filtered:
+        note = Note("run.column_short", {"listed": listed, "reached": len(rows)})
+    return ColumnReport(pages[0].facts["name"], first.address, len(pages), held, listed, note)

@@ -1,0 +1,59 @@
+"""Finding, creating and upgrading the store."""
+
+import os
+import sqlite3
+from contextlib import closing
+from importlib.resources import files
+from pathlib import Path
+
+import django
+from django.db import DatabaseError, connection
+from platformdirs import user_data_path
+
+from caifeng.records import Problem
+
+
+def home() -> Path:
+    return Path(os.environ.get("CAIFENG_HOME") or user_data_path("caifeng", appauthor=False)).expanduser().absolute()
+
+
+def open_store() -> None:
+    """Make the store ready for use, creating it on first use."""
+    from filelock import FileLock
+
+    try:
+        home().mkdir(parents=True, exist_ok=True)
+        configure()
+        with FileLock(home() / "upgrade.lock"):
+            _upgrade()
+    except (OSError, DatabaseError) as error:
+        raise Problem("store.unusable", place=str(home()), detail=str(error)) from error
+
+
+def configure() -> None:
+    os.environ["DJANGO_SETTINGS_MODULE"] = "caifeng.store.settings"
+    django.setup()
+
+
+def _upgrade() -> None:
+    # Compared by name: loading Django's migration graph would add a quarter of a second to every command.
+    ours = {path.name[:-3] for path in files("caifeng.store.migrations").iterdir() if path.name[0].isdigit()}
+    applied = _applied_migrations()
+    if applied - ours:
+        raise Problem("store.newer", place=str(home()))
+    if applied == ours:
+        return
+    if applied and connection.vendor == "sqlite":
+        with closing(sqlite3.connect(home() / f"before-upgrade-{max(applied)[:4]}.sqlite3")) as copy:
+            connection.connection.backup(copy)
+    from django.core.management import call_command
+
+    call_command("migrate", verbosity=0, skip_checks=True)
+
+
+def _applied_migrations() -> set[str]:
+    if "django_migrations" not in connection.introspection.table_names():
+        return set()
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT name FROM django_migrations WHERE app = 'store'")
+        return {name for (name,) in cursor.fetchall()}

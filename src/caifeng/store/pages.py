@@ -1,0 +1,64 @@
+"""The frontier and the archive as tables."""
+
+import sys
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import fields
+from typing import Any, cast
+
+from django.db import connection, models
+
+from caifeng.crawl.frontier import Entry, Link, State
+from caifeng.records import Note
+from caifeng.store.models import Archive, Page
+from caifeng.store.values import parse_moment
+
+if sys.version_info >= (3, 14):
+    from compression import zstd
+else:
+    from backports import zstd
+
+_LINK_FIELDS = [field.name for field in fields(Link) if field.name not in ("url", "date")]
+_ENTRY_FIELDS = ("address", "etag", "modified", "digest", "fingerprint", "reread", "facts")
+
+
+def load_entries(source_id: int, run_id: int | None) -> Iterator[Entry]:
+    pages = Page.objects.filter(source_id=source_id).order_by("id")
+    columns = ("key", "run_id", "url", "state", "kind", "fetched", "trail")
+    for key, met_by, url, state, kind, fetched, trail in pages.values_list(*columns).iterator():
+        link = Link(url, date=parse_moment(trail.pop("date", None)), **trail.pop("link"))
+        reason = Note(*trail.pop("reason")) if "reason" in trail else None
+        yield Entry(key, link, cast(State, state), reason, met_by == run_id, kind, fetched=fetched, **trail)
+
+
+def save_entries(source_id: int, run_id: int | None, entries: Iterable[Entry]) -> None:
+    """With no run, each entry stays with the run that last met it."""
+    pages = [
+        Page(None, source_id, entry.key, run_id, entry.link.url, entry.state, entry.kind, entry.fetched, _trail(entry))
+        for entry in entries
+    ]
+    _upsert(Page, pages, ["url", "state", "kind", "fetched", "trail", *(["run"] if run_id else [])])
+
+
+def save_contents(source_id: int, contents: Mapping[str, bytes]) -> None:
+    archives = [Archive(None, source_id, key, zstd.compress(content)) for key, content in contents.items()]
+    _upsert(Archive, archives, ["content"])
+
+
+def archived_content(source_id: int, key: str) -> bytes:
+    return zstd.decompress(Archive.objects.values_list("content", flat=True).get(source_id=source_id, key=key))
+
+
+def _trail(entry: Entry) -> dict[str, Any]:
+    link = entry.link
+    trail = {name: value for name in _ENTRY_FIELDS if (value := getattr(entry, name))}
+    trail["link"] = {name: value for name in _LINK_FIELDS if (value := getattr(link, name))}
+    if link.date:
+        trail["date"] = link.date.isoformat()
+    if entry.reason:
+        trail["reason"] = [entry.reason.code, entry.reason.values]
+    return trail
+
+
+def _upsert(model: type[models.Model], rows: Sequence[Any], changing: list[str]) -> None:
+    target = ["source", "key"] if connection.features.supports_update_conflicts_with_target else None
+    model._default_manager.bulk_create(rows, update_conflicts=True, update_fields=changing, unique_fields=target)

@@ -1,0 +1,56 @@
+"""Runs' reports: made from the frontier, and kept because the next run moves the frontier on."""
+
+from dataclasses import asdict, replace
+from typing import Any
+from zoneinfo import ZoneInfo
+
+from caifeng.crawl.summary import summarise
+from caifeng.records import ColumnReport, MissedPage, Note, RunReport
+from caifeng.store.models import Record, Run
+from caifeng.store.pages import load_entries
+from caifeng.store.sources import display_name
+
+_FROM_ROWS = ("source", "url", "group", "details", "started", "finished")
+
+
+def report_of(run: Run) -> RunReport:
+    """A run that is still going, or whose process died, reads as interrupted."""
+    if run.report is None:
+        return build_report(run, [Note("run.interrupted")], [])
+    data = run.report | {
+        "notes": [Note(**note) for note in run.report["notes"]],
+        "columns": [ColumnReport(**c | {"note": c["note"] and Note(**c["note"])}) for c in run.report["columns"]],
+        "missed": [MissedPage(**page | {"reason": Note(**page["reason"])}) for page in run.report["missed"]],
+    }
+    return replace(_heading(run), **data)
+
+
+def build_report(run: Run, stop: list[Note], notes: list[Note]) -> RunReport:
+    news = Record.objects.filter(source_id=run.source_id, kind="news")
+    counted = replace(
+        _heading(run),
+        notes=notes,
+        held=news.count(),
+        new=news.filter(first_run=run).count(),
+        changed=news.filter(changed_run=run).exclude(first_run=run).count(),
+    )
+    return summarise(counted, load_entries(run.source_id, run.pk), stop)
+
+
+def report_data(report: RunReport) -> dict[str, Any]:
+    return {name: value for name, value in asdict(report).items() if name not in _FROM_ROWS}
+
+
+def _heading(run: Run) -> RunReport:
+    source = run.source
+    zone = ZoneInfo(source.zone)
+    return RunReport(
+        display_name(source),
+        source.url,
+        "interrupted",
+        complete=False,
+        started=run.started.astimezone(zone),
+        finished=run.finished and run.finished.astimezone(zone),
+        group=source.group,
+        details=dict(source.details),
+    )

@@ -1,0 +1,59 @@
+"""Saving and naming sources."""
+
+from collections.abc import Sequence
+
+from caifeng.records import Problem
+from caifeng.store.database import home
+from caifeng.store.models import Source
+from caifeng.tables.site_list import SiteEntry
+from caifeng.urls import page_key, typed_address
+
+
+def save_source(entry: SiteEntry, zone: str | None = None, is_demo: bool = False) -> Source:
+    """One source for each address, however it is spelled. What the entry leaves blank keeps its value."""
+    given = {
+        "url": entry.url,
+        "name": entry.name,
+        "group": entry.group,
+        "priority": entry.priority,
+        "details": list(entry.details.items()),
+        "zone": zone,
+        "is_demo": is_demo,
+    }
+    stated = {name: value for name, value in given.items() if value}
+    return Source.objects.update_or_create(key=page_key(entry.url), defaults=stated)[0]
+
+
+def forget_demo() -> None:
+    """The demo's sites have new ports each time, so their last sources can never be read again."""
+    Source.objects.filter(is_demo=True).delete()
+
+
+def display_name(source: Source) -> str:
+    return (
+        source.name
+        or source.learned.get("name")
+        or source.url.partition("://")[2].rstrip("/")
+        or source.url.rstrip("/")
+    )
+
+
+def find_sources(names: Sequence[str] = (), groups: Sequence[str] = ()) -> list[Source]:
+    """Those with any of the addresses, or parts of names, and in any of the groups."""
+    sources = list(Source.objects.order_by("id"))
+    if not sources:
+        raise Problem("store.empty", place=str(home()))
+    if unknown := [name for name in names if not any(_is_called(source, name) for source in sources)]:
+        raise Problem("store.no_such_source", name=unknown[0])
+    if unknown := [group for group in groups if all(source.group != group for source in sources)]:
+        raise Problem("store.no_such_group", name=unknown[0])
+    return [
+        source
+        for source in sources
+        if (not names or any(_is_called(source, name) for name in names)) and (not groups or source.group in groups)
+    ]
+
+
+def _is_called(source: Source, name: str) -> bool:
+    address = typed_address(name)
+    return name.lower() in display_name(source).lower() or (address is not None and page_key(address) == source.key)
