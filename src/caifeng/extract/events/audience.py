@@ -18,8 +18,8 @@ _AGE_LIMIT = (
 _GRADES = rf"(?:小学)?[一二三四五六1-6](?:年级)?{_TO}[一二三四五六七八九1-9]年级|(?:小学)?[一二三四五六1-6]年级及?以上|<audience.ages>"
 _NUMBER = rf"(?<![\d.第])({COUNT})"
 _OFFERED = (
-    rf"<audience.limits>(?<!每人限)(?:人数|名额|座位|学员|观众|读者|家庭|亲子家庭|[为共仅有约只计: ]){{0,4}}{_NUMBER} ?(?:<audience.units>(?![月小])|people|places|seats|participants|children|attendees)"
-    rf"|{_NUMBER} ?(?:[个组]?(?:名额|座位|席位)|(?:places|seats|spaces|spots)\b)|名额[为共仅有: ]{{0,3}}{_NUMBER}|(?:imited to|apacity(?: is| of)?) {_NUMBER}"
+    rf"<audience.limits>(?<!每人限)(?:{_AGE_LIMIT})?(?:<audience.people>|[的为共仅有约只计: ]){{0,4}}{_NUMBER} ?(?:<audience.units>(?![月小])|people|places|seats|participants|children|attendees)"
+    rf"|{_NUMBER} ?(?:[个组]?(?:名额|座位|席位)|(?:places|seats|spaces|spots)\b)|共{_NUMBER}[座席]|名额[为共仅有: ]{{0,3}}{_NUMBER}|(?:imited to|apacity(?: is| of)?) {_NUMBER}"
 )
 _CROWD = rf"{_NUMBER} ?[余多]?(?:[名位组]|人次?|个家庭| (?:people|children|visitors|guests))"
 

@@ -2,7 +2,7 @@
 
 import re
 from calendar import monthrange
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date, timedelta
 
 from caifeng.extract.events.numerals import SMALL, number
@@ -51,6 +51,10 @@ class Calendar:
     today: date | None  # the day of publication
     anchor: date | None  # a day near the event, which lends its year
     words: EventWords
+
+    def starting(self, day: date) -> "Calendar":
+        """The calendar in which a day with no year is the next such day from this one."""
+        return replace(self, anchor=day + _MONTHS_BACK)
 
     def resolve(self, kind: str, match: re.Match[str], previous: date | None, *, follows: bool) -> date | None:
         """The day meant, given the one mentioned before it. `follows` says that it ends a range begun there."""

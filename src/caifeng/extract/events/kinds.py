@@ -10,6 +10,9 @@ from caifeng.extract.events.words import squeeze
 from caifeng.records import ActivityType
 
 Kind = Found[ActivityType]
+ITSELF = (
+    r"(?:本次|此次|本期|本场|这次|本届|本|该|[Tt]his )(?:<type.*>|<subject.events>)|展览(?:共|分|以|将|通过|展出|由)"
+)
 _LEAD = 400
 
 
@@ -74,11 +77,15 @@ def _refined(kind: Kind | None, part: Part) -> Kind | None:
 def guess_type(part: Part, column: Passage) -> Kind | None:
     """The type that the prose, the column or weaker words suggest."""
     lead = part.prose.cut(0, _LEAD)
-    narrated = (kind for sentence in part.key_sentences[:2] for kind in head_noun(sentence))
-    by_column = (Found(kind.value, column, "column") for kind in (*head_noun(column), *hints(column)))
-    by_presenter = (kind for label in part.labelled("presenter") for kind in (*nouns(label.key), *hints(label.key)))
+    verbs = (verb for verb in part.prose.find_all("<verb.presents>") if part.prose.lead_out(verb).match(QUOTED))
     return first(
-        narrated, reversed(list(hints(part.heading))), by_column, by_presenter, _commonest([*nouns(lead), *hints(lead)])
+        (kind for sentence in part.key_sentences[:1] for kind in head_noun(sentence)),
+        (kind for phrase in part.prose.find_all(ITSELF) for kind in nouns(phrase)),
+        reversed(list(hints(part.heading))),
+        (Found(kind.value, column, "column") for kind in (*head_noun(column), *hints(column))),
+        (kind for verb in verbs for kind in hints(verb)),
+        (kind for label in part.labelled("presenter") for kind in hints(label.key)),
+        _commonest([*nouns(lead), *hints(lead)]),
     )
 
 

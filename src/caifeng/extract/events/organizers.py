@@ -10,8 +10,11 @@ _BRACKETED = r"\([^()]{0,40}\)"
 # 和 divides two bodies only after a whole name: 文化和旅游局 is one.
 _AND = r"<organizer.ends>(?:\([^()]{0,40}\))?(以及|[和与及]|联合(?!会)|携手|会同|联手)(?=\w{3})"
 _ROLE = r"(?:<name.manner>|具体|负责)*(?:(?P<organizes><verb.organizes>)(?!方|单位|权)|<verb.assists>|(?P<hosts><verb.hosts>))"
-_SUBJECT = rf"(?:^|[，, ])((?:(?![在将于为的了是把被让由]|<verb.hosts>)[\w、()·]){{2,90}})(?=[在将于为]|<verb.hosts>)"
-_WHEN = r".*(?:\d[日号时点分]|[上下]午|日晚|<day.*>|近日|日前|期间|前夕|之际|周[一二三四五六日末]|点半)[起晚]?\)?"
+_PREDICATE = r"[在将于为]|[决拟]?定于|决定|计划|(?:20\d\d年)?\d\d?月|<verb.hosts>|<verb.invites>"
+_TIME_END = (
+    r"(?:\d[日号时点分]|:\d\d|[上下]午|日晚|<day.*>|近日|日前|期间|前夕|之际|周[一二三四五六日末]|点半)[起晚]?\)?"
+)
+_OPENING_TIME = rf"(?!\w{{2,20}}<organizer.ends>)[^在将于]{{0,24}}{_TIME_END}"
 _ENGLISH_NAME = r"[A-Z][\w'’&-]{0,20}(?: (?:of |for |the |& ){0,2}[A-Z][\w'’&-]{0,20}){0,7}"
 _IN_ENGLISH = rf"(?:[Hh]osted|[Oo]rgani[sz]ed) by (?:the )?({_ENGLISH_NAME}(?: and (?:the )?{_ENGLISH_NAME})?)|^(?:The )?({_ENGLISH_NAME})(?= (?:will host|hosts|hosted|is hosting|presents|invites))"
 
@@ -64,14 +67,16 @@ def _credited(sentence: Passage) -> Iterator[Passage]:
         done = role.end()
         if role["organizes"] or (role["hosts"] and names.search("由(?!于)[^在于将，]+\\Z")):
             names = (
-                names.after("由(?!于)") if names.search("由(?!于)") else names.after("[，,:]|是").without_prefix(_WHEN)
+                names.after("由(?!于)")
+                if names.search("由(?!于)")
+                else names.after("[，,:]|是").without_prefix(_OPENING_TIME)
             )
             yield from (name for name in _divide(names.strip()) if not name.search(f"[的了]|{QUOTED}\\Z"))
     yield from _in_english(sentence)
 
 
 def _in_english(sentence: Passage) -> Iterator[Passage]:
-    if sentence.search("host|rgani|presents|invites"):
+    if sentence.search("[Hh]ost|rgani|presents|invites"):
         yield from (name for names in sentence.find_all(_IN_ENGLISH) for name in _divide(names))
 
 
@@ -85,14 +90,16 @@ def _subjects(part: Part) -> list[Found[str]]:
 def _subject(sentence: Passage) -> Iterator[Passage]:
     """The bodies that open a clause and go on to hold something."""
     for clause in sentence.split("[，,:]| (?=\\w{4})"):
-        subject = clause.without_prefix(_WHEN.replace(".*", "[^在将于]{0,24}")).before(
-            r"[在将于为]|定于|<verb.hosts>|<verb.invites>"
-        )
+        subject = clause.without_prefix(_OPENING_TIME).before(_PREDICATE)
         rest = sentence.between(subject.end, subject.end + 80)
-        if not rest.search("<verb.hosts>|<verb.invites>") or subject.end == clause.end:
+        if not rest.search("<verb.hosts>|<verb.invites>|直播") or subject.end == clause.end:
             continue
         subject = subject.before(r"(?:<name.manner>|设计|又|还)+\Z")
         names = _divide(subject)
-        if names and names[0].search(r"<organizer.ends>\Z") and not subject.search("[的了是“《]|\\A[由从据经]"):
+        if (
+            names
+            and names[0].search(r"<organizer.ends>\Z")
+            and not subject.search("[厅室]\\Z(?<!办公室)(?<!工作室)(?<![化游育]厅)|[的了是“《]|\\A[由从据经应受]")
+        ):
             yield from names
             return

@@ -18,35 +18,61 @@ _IN_ENGLISH = (
     rf"(?:\b(?:[Ll]ed by|[Pp]resented by|[Tt]aught by|[Gg]iven by|featuring|with|[Jj]oin|welcomes?)|<type.lecture> by) (?:[a-z-]{{2,14}} ){{0,3}}"
     rf"(?:<person.english_roles>\.? )?({_LATIN})|({_LATIN})(?=,? (?:will )?(?:talks?|speaks?|reads?|leads?|discuss|presents?|gave|spoke))"
 )
+_BEFORE_VERB = rf"(?:[由师家员人者友长手，、]|^)({NAME}|{_FOREIGN})(?=将?(?:主讲|领读|导读|执教|授课|做客|带领|领衔|执棒|[作做]了?题为|为(?:大家|读者|观众|孩子|同学|学员)))"
+_HEADLINER = (
+    rf"(?:\A|[\d —》”】])({HAN}{{2,3}}?)(?:[ “「《\d].{{0,30}}|个人|巡回|\w{{2,3}}独[奏唱])(?:演唱会|音乐会|巡演)"
+)
 _BRACKETED = r"\([^()]{0,80}\)"
 
 
 def find_presenters(part: Part, kind: str) -> list[Found[str]]:
-    if kind == "screening":  # those named are the cast, unless they come to talk
-        labels = [label for label in part.labelled("presenter") if not label.key.search("演")]
-    else:
-        labels = list(part.labelled("presenter"))
+    # A film's cast is not in the room.
+    labels = [label for label in part.labelled("presenter") if kind != "screening" or not label.key.search("演")]
     if labelled := distinct(verbatim((name for label in labels for name in _labelled(label)), "after_label")):
         return labelled
     if kind in ("exhibition", "competition", "screening"):
         return []
     narrated = (name for sentence in (*part.sentences, part.heading) for name in _narrated(sentence))
-    return distinct(verbatim(narrated, "in_sentence")) or distinct(verbatim(_introduced(part), "in_biography"))
+    return (
+        distinct(verbatim(narrated, "in_sentence"))
+        or distinct(verbatim(_introduced(part), "in_biography"))
+        or distinct(verbatim(_headliners(part) if kind == "performance" else (), "in_title"))
+    )
+
+
+def _headliners(part: Part) -> Iterator[Passage]:
+    """某某“某某”演唱会, where the text goes on to speak of 某某."""
+    for name in part.heading.find_all(_HEADLINER):
+        is_name = name.fullmatch(NAME) or name.start == part.heading.start
+        if is_name and part.body.text.count(name.text) > 1 and not name.search("<person.not_names>"):
+            yield name
 
 
 def _labelled(label: Label) -> Iterator[Passage]:
-    for number, line in enumerate(label.lines()):
+    """Names on the key's line and those below, which may each have a line of description under them."""
+    misses = 0
+    for number, line in enumerate(label.rest.cut(0, 800).split(r"\n")):
         line = line.cut(0, 120).before(r"。| [^\s:]{2,6}:")
-        names = names_in(line.blank(line.find_all(_BRACKETED)))
-        if number and not names:
+        if not number:
+            yield from names_in(line.blank(line.find_all(_BRACKETED))) or _nickname(line)
+        elif _lists_people(line):
+            yield from names_in(line.blank(line.find_all(_BRACKETED)))
+        elif (misses := misses + 1) > 3 or (not line.search("<person.roles>") and len(line) > 12):
             return
-        yield from names or _nickname(line)
+
+
+def _lists_people(line: Passage) -> bool:
+    opens_with_name = line.match(rf"(?:{NAME}|{_FOREIGN}|{_LATIN})(?:\Z|[ 、(，]|<person.roles>)")
+    ends_with_name = line.search(rf"(?:<person.roles>|<organizer.ends>) ?{NAME} ?<person.roles>?\Z")
+    return bool(opens_with_name or ends_with_name) and not line.search("<person.biography>|<verb.attends>")
 
 
 def names_in(value: Passage) -> list[Passage]:
     """The names in a value that is known to list people, among their titles and employers."""
     if not value.search(HAN):
-        return [name for piece in value.split(r";| and | & ") for name in _english_names(piece)]
+        return [name for piece in value.split(r";|/| and | & ") for name in _english_names(piece)]
+    if bilingual := value.find(rf"\A{_LATIN} ?({NAME})(?=<person.roles>|\W|\Z)|\A({NAME}) ?{_LATIN}"):
+        return [bilingual]
     if spaced := value.find(rf"\A<person.surnames> {{1,3}}{HAN}(?!{HAN})"):  # 王　林, padded to three characters
         return [spaced]
     return [
@@ -70,11 +96,11 @@ def _english_names(piece: Passage) -> Iterator[Passage]:
 def _chinese_names(piece: Passage) -> list[Passage]:
     if piece.fullmatch(f"{NAME}|{_FOREIGN}|{_LATIN}") and not piece.search(r"\w\w(?:省|市|县|区|馆|院|系|大学)\Z"):
         return [] if piece.fullmatch(".?<person.roles>|<person.not_names>") else [piece]
-    return _beside_roles(piece) or list(piece.find_all(rf"(?:<organizer.ends>|等)({NAME})等?\Z|\A({NAME})等"))
+    return _beside_roles(piece) or list(piece.find_all(rf"(?:<organizer.ends>|[a-z])({NAME})等?\Z|\A({NAME})等"))
 
 
 def _beside_roles(text: Passage) -> list[Passage]:
-    names = {name.end: name for pattern in (_BEFORE_ROLE, _AFTER_ROLE) for name in text.find_all(pattern)}
+    names = {name.end: name for pattern in (_BEFORE_VERB, _BEFORE_ROLE, _AFTER_ROLE) for name in text.find_all(pattern)}
     return [
         names[end] for end in sorted(names) if not names[end].search(r"<person.not_names>|[馆院系校省市县区部局会]\Z")
     ]
@@ -116,7 +142,8 @@ def _introduced(part: Part) -> Iterator[Passage]:
 
 
 def find_biography(part: Part, presenters: list[Found[str]]) -> Found[str] | None:
-    labelled = (label.rest.before(r"\n ?(?:欢迎|敬请|特此)").strip(" \n") for label in part.labelled("biography"))
+    addresses_reader = r"\n(?:\s{0,4}<person.farewells>|[^\n]{0,60}(?:@|<signup.verbs>))"
+    labelled = (label.rest.before(addresses_reader).strip(" \n") for label in part.labelled("biography"))
     return first(verbatim(labelled, "after_label"), verbatim(_biographies(part, presenters), "about_presenter"))
 
 
@@ -136,4 +163,6 @@ def _biographies(part: Part, presenters: list[Found[str]]) -> Iterator[Passage]:
 
 
 def _tells_career(sentence: Passage) -> bool:
-    return bool(sentence.search("<person.biography>")) and not sentence.cut(0, 12).search("表示|认为|指出|说|将|will")
+    return bool(
+        sentence.search(r"<person.biography>|\A\w{2,5}[是系，][^，]{0,24}<person.roles>(?:[，、]|\Z)")
+    ) and not sentence.cut(0, 12).search("表示|认为|指出|说|将|will")

@@ -61,6 +61,7 @@ class Period:
     closes: time | None = None
     weekly: bool = False
     vague: bool = False  # its day is only a word such as 今天 or 周六
+    continuous: bool = False  # 1日20:00至2日8:00, unlike 1日至2日9:00—17:00, whose hours recur
 
 
 class _Token(NamedTuple):
@@ -109,7 +110,12 @@ def _credible(run: list[_Token], labelled: bool) -> list[_Token]:
         elif token.kind == "short":
             credible = labelled or bool(kept) or any(other.kind in ("weekday", "digital", "half") for other in run[:4])
         elif token.kind == "day_only" or (token.kind == "spoken" and not token.match[0][0].isdigit()):
-            credible = labelled or len(run) > 1 or (token.match[0][0].isdigit() and token.match[0].endswith("日"))
+            credible = (
+                labelled
+                or len(run) > 1
+                or token.match[0].endswith("半")
+                or (token.match[0][0].isdigit() and token.match[0].endswith("日"))
+            )
         else:
             credible = True
         if credible:
@@ -124,7 +130,8 @@ def _period(passage: Passage, tokens: list[_Token], calendar: Calendar, previous
     opens, closes = _clocks(tokens, passage)
     span = passage.cut(tokens[0].match.start(), tokens[-1].match.end())
     vague = all(token.kind in ("relative", "weekday") for token in days)
-    return Period(span, bool(days), first, last, opens, closes, weekly, bool(days) and vague)
+    continuous = bool(last) and any(t.kind in _CLOCKS and t.match.end() <= days[-1].match.start() for t in tokens)
+    return Period(span, bool(days), first, last, opens, closes, weekly, bool(days) and vague, continuous)
 
 
 def _is_weekly(weekday: re.Match[str]) -> bool:

@@ -27,11 +27,23 @@ def find_place(part: Part) -> Found[str] | None:
         verbatim(_held_at(part.key_sentences), "in_sentence"),
         verbatim(_mentioned(part.key_sentences), "in_sentence"),
         verbatim(_held_at([part.heading]), "in_title"),
+        verbatim(_after_date(part), "beside_time"),
         verbatim(_mentioned(_dated_sentences(part)), "in_sentence"),
         verbatim(_online(part), "platform"),
         verbatim(_as_subject(part), "in_sentence"),
+        verbatim(part.prose.cut(0, 300).find_all(rf"位于(?:本馆)?({_WORD}{{0,20}}[厅层楼])"), "in_sentence"),
     )
-    return first(found for signal in signals for found in signal if not found.passage.fullmatch("<place.vague>"))
+    place = first(found for signal in signals for found in signal if not found.passage.fullmatch("<place.vague>"))
+    return _narrowed(place, part) if place and place.rule in ("in_sentence", "in_title") else place
+
+
+def _narrowed(place: Found[str], part: Part) -> Found[str]:
+    """A report may name the building first and the room later."""
+    mentions = _mentioned([sentence for sentence in part.sentences[:8] if place.passage.text in sentence.text])
+    narrower = (
+        other for other in mentions if other.text.startswith(place.passage.text) and len(other) > len(place.passage)
+    )
+    return first(verbatim(narrower, "in_sentence")) or place
 
 
 def _is_address(label: Label) -> bool:
@@ -99,6 +111,15 @@ def _online(part: Part) -> Iterator[Passage]:
         r"(?:通过|在|使用|登录|on |via )[^，。\n]{0,10}?(<place.online>)(?![^，。\n]{0,6}<signup.verbs>)"
     )
     yield from part.prose.find_all(r"(<place.online>) ?(?:ID|号|直播|:)")
+
+
+def _after_date(part: Part) -> Iterator[Passage]:
+    """Posters drop the preposition: 5月1日19:30 市民剧场."""
+    for period in part.periods[:8]:
+        rest = part.prose.between(period.passage.end, period.passage.end + 40)
+        for place in rest.find_all(rf"\A\)?[ ，,@|\n]{{0,3}}({PLACE})(?=[，。！!\n ]|\Z)"):
+            if _is_place(place) and not place.search("<time.asides>|<verb.happens>|<verb.hosts>|<organizer.ourselves>"):
+                yield place
 
 
 def _as_subject(part: Part) -> Iterator[Passage]:

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from caifeng.extract.events.kinds import nouns
@@ -17,6 +17,7 @@ _ORDINAL = r"[\d一二三四五六七八九十]{1,3}"
 _ITEM_NUMBER = rf"(?:(?:<type.*>|<subject.events>|报告|场次|[Ss]ession) ?{_ORDINAL}|第{_ORDINAL}[场讲期课]|(?:NO|No|PART|Part)\.? ?\d\d?)(?![\w])[ :、.|】\]]*"
 _ITEM_FIELDS = ("name", "topic", "time", "place", "presenter")
 _LONGEST_HEADING = 60
+_MOST_SENTENCES = 60
 
 
 @dataclass(frozen=True, slots=True)
@@ -118,24 +119,21 @@ def _blocks(notice: Part) -> Iterator[Part]:
 
 
 def _label_groups(labels: list[Label]) -> list[list[Label]]:
-    """A new group starts at each return of the first key that repeats."""
-    keys = [
-        (label.field, label.key.text.strip(" :【】0123456789一二三四五") if label.field == "time" else "")
-        for label in labels
-    ]
-    counts = Counter(keys)
-    if counts and max(counts.values()) < 2:
-        keys = [
-            (label.field, "") if label.field != "time" or label.value.search("月") else ("", "") for label in labels
-        ]
-        counts = Counter(keys)
-    repeated = [key for key in counts if counts[key] > 1 and key[0]]
-    if not any(field in ("time", "topic", "name") for field, _ in repeated):
+    """A new group starts at each return of the first field that repeats."""
+    labels = [label for above, label in pairwise([None, *labels]) if not (above and _continues(above, label))]
+    counts = Counter(label.field for label in labels)
+    most = max(counts[field] for field in ("time", "topic", "name"))
+    if most < 2:
         return []
-    most = max(counts[key] for key in repeated)
-    leader = next(key for key in repeated if counts[key] >= most - 1)
-    starts = [index for index, key in enumerate(keys) if key == leader]
+    leader = next(field for field, count in counts.items() if count >= most)
+    starts = [index for index, label in enumerate(labels) if label.field == leader]
     return [labels[start:end] for start, end in pairwise([*starts, len(labels)])]
+
+
+def _continues(above: Label, label: Label) -> bool:
+    """日期 and then 时间 are one time, not two."""
+    is_next_line = above.rest.end == above.value.end
+    return above.field == label.field and is_next_line and label.field != "topic"
 
 
 def _heading_above(gap: Passage) -> Passage:
@@ -210,6 +208,8 @@ def _opening_period(notice: Part, line: Passage) -> Period | None:
 
 def _line_item(notice: Part, body: Passage, period: Period, times: list[Label]) -> Part | None:
     labels = read_labels(body)
+    if labels and labels[0].field in ("name", "topic") and labels[0].key.start < body.before(r"\n").end:
+        labels = labels[1:]  # 讲座：某某 报告厅, where the place that follows has no key
     rest = body.between(period.passage.end, labels[0].key.start if labels else body.end).strip(" \t\n，,:)|-—")
     if rest.search("<verb.happens>.*[，。]|，.*<verb.happens>|，.*。"):  # running text: `_dated_sentences` reads it
         return None
@@ -230,7 +230,6 @@ def _line_item(notice: Part, body: Passage, period: Period, times: list[Label]) 
 
 def _cells(text: Passage) -> list[Passage]:
     masked = text.blank(quoted.cut(1, -1) for quoted in text.find_all(QUOTED))
-    masked = Passage(masked.text, masked.start, masked.where, masked.source, masked.words)
     gaps = r"[\t\n|，,；。@()]| - |(?<![A-Za-z:0-9 《“]) +(?![ 》”])|(?<=[0-9A-Za-z]) +(?![ -~])"
     return [text.between(cell.start, cell.end) for cell in masked.split(gaps)]
 
@@ -249,21 +248,32 @@ def _field_of_cell(cell: Passage, *, has_name: bool) -> str | None:
 
 
 def _dated_sentences(notice: Part) -> Iterator[Part]:
-    """Sentences that each give a time and name an event, under a headline that names none."""
-    if first(notice.labelled("time")) or (
-        first(nouns(notice.heading)) and not notice.heading.search(r"<subject.programmes>|[两二三四五六\d]场")
-    ):
+    """Sentences that each give a time and name an event, under a headline that promises several."""
+    if first(notice.labelled("time")) or not _promises_several(notice.heading):
         return
-    day: list[Label] = []
-    for sentence in notice.prose.split(f"{SENTENCE_END}|;"):
-        period = first(p for p in notice.periods if sentence.start <= p.passage.start < sentence.end)
-        if (
-            period
-            and (first(nouns(sentence)) or sentence.search(QUOTED))
-            and sentence.search(rf"{QUOTED}|<verb.happens>")
-            and not sentence.search("<time.former>|<time.moved>|<subject.steps>")
-        ):
-            if period.dated and not period.vague or period.opens:
-                item = Part(_nothing(notice), sentence, [], notice.calendar)
-                item.periods = [period]
-                yield item
+    periods = [period for period in notice.periods if period.opens or (period.dated and not period.vague)]
+    for sentence in notice.prose.split(f"{SENTENCE_END}|;")[:_MOST_SENTENCES]:
+        own = [period for period in periods if sentence.start <= period.passage.start < sentence.end]
+        if own and _names_an_item(sentence):
+            yield _sentence_item(notice, sentence, own, periods)
+
+
+def _promises_several(title: Passage) -> bool:
+    if title.search(r"[两二三四五六多\d]场(?<!第..)|系列活动"):
+        return True
+    return bool(title.search("<subject.programmes>")) and not title.search(QUOTED) and not title.search("<verb.hosts>")
+
+
+def _names_an_item(sentence: Passage) -> bool:
+    is_named = sentence.search(QUOTED) or (first(nouns(sentence)) and sentence.search("<verb.happens>|有"))
+    return bool(is_named) and not sentence.before(rf"{QUOTED}|<type.*>").search("<time.former>|<subject.steps>")
+
+
+def _sentence_item(notice: Part, sentence: Passage, own: list[Period], periods: list[Period]) -> Part:
+    """A sentence that gives only the hour is on the day last mentioned."""
+    item = Part(_nothing(notice), sentence, [], notice.calendar)
+    earlier = [period for period in periods if period.first and period.passage.end <= sentence.start]
+    if earlier and not own[0].dated:
+        own = [replace(own[0], dated=True, first=earlier[-1].first), *own[1:]]
+    item.periods = own
+    return item

@@ -3,13 +3,13 @@
 from datetime import date, datetime
 from typing import Literal
 
-from caifeng.extract.events.kinds import hints, nouns
+from caifeng.extract.events.kinds import ITSELF, hints, nouns
 from caifeng.extract.events.part import Part
 from caifeng.extract.events.passage import QUOTED, SENTENCE_END, Passage, first
 
 LEAD = 400  # characters within which prose has said what it is about
 _WHEN = r"\d ?[日号]|\d:\d\d|[点时]半|[周期][一二三四五六日末]|<day.*>|近日|日前|day\b|\d ?[ap]\.?m|[A-Z][a-z]{2,8} \d"
-_ITSELF = r"(?:本次|此次|本期|本场|这次|本届|本|该)(?:<type.*>|<subject.events>)|展览(?:共|分|以|将|通过|展出|由)"
+_EXHIBITION = r"本(?:次?展览|陈列|展(?=[以共由分将通]))|此次(?:展览|特展|展出)|该(?:展览|陈列)|展览(?:共|分为|展出|以|通过|精选|汇集)|陈列(?:分为|以|展出)|[Tt]his exhibition"
 # Cheap enough to run on every article before its labels are read.
 _PLAUSIBLE_KEY = r"[时日展地]\s{0,8}[间期点][^\w，。]|[⏰📅📍]|(?:When|Date|Time|WHEN|DATE|TIME)s?\W"
 
@@ -26,7 +26,7 @@ def is_ruled_out(title: Passage, lead: Passage) -> bool:
 
 
 def is_worth_reading(title: Passage, lead: Passage, text: str) -> bool:
-    if _names_event(title) or title.words.pattern(_PLAUSIBLE_KEY).search(text):
+    if _names_event(title) or title.search("<subject.programmes>") or title.words.pattern(_PLAUSIBLE_KEY).search(text):
         return True
     return _tells_of_event(lead)
 
@@ -76,15 +76,15 @@ def _is_headlined_event(part: Part, lead: Passage) -> bool:
         )
     if kinds[-1].value == "exhibition" or title.search("<verb.happens>|<verb.hosts>|<name.closers>\\W?\\Z"):
         return True
-    is_named = len(title.between(kinds[-1].passage.end, title.end).before(QUOTED).strip(" :0123456789()")) <= 2
+    is_named = len(title.between(kinds[-1].passage.end, title.end).before(QUOTED).strip(" :0123456789()")) <= 4
     opening = part.body.cut(0, 4 * LEAD)
-    cues = sum(bool(opening.search(cue)) for cue in (_WHEN, "<verb.happens>|<verb.hosts>", "<signup.verbs>", _ITSELF))
+    cues = sum(bool(opening.search(cue)) for cue in (_WHEN, "<verb.happens>|<verb.hosts>", "<signup.verbs>", ITSELF))
     return cues >= (1 if is_named else 2) and bool(is_named or opening.search(_WHEN))
 
 
 def _tells_of_event(lead: Passage) -> bool:
     """A sentence near the start that has a day, an event and its taking place."""
-    if lead.search("展") and lead.search(r"(?:本次|此次|本|该)展览|展览(?:共|分为|展出)"):
+    if lead.search(_EXHIBITION):
         return True
     return any(
         sentence.search(_WHEN)

@@ -2,15 +2,13 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from datetime import date, datetime, time
+from datetime import date, datetime, time, timedelta
 
 from caifeng.extract.events.days import DAYS, Calendar
 from caifeng.extract.events.labels import Label
 from caifeng.extract.events.part import Part
 from caifeng.extract.events.passage import Found, Passage, first
 from caifeng.extract.events.periods import Period, read_periods
-
-_LONGEST_STAY = 31  # days; over a longer range, hours that are not weekly are opening hours
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,7 +17,7 @@ class Timing:
 
     days: Found[Period] | None = None
     hours: Found[Period] | None = None
-    until: Found[Period] | None = None
+    until: Found[Period] | None = None  # an end that is given apart from the start
 
     def filled_from(self, shared: "Timing") -> "Timing":
         return Timing(self.days or shared.days, self.hours or shared.hours, self.until)
@@ -27,26 +25,27 @@ class Timing:
     def start(self, kind: str) -> Found[date] | None:
         if not (self.days and self.days.value.first):
             return None
-        hours = self._hours(kind)
-        return _at(self.days.value.first, hours.opens if hours else None, self.days)
+        return _at(self.days.value.first, self._hours(kind)[0], self.days)
 
     def end(self, kind: str) -> Found[date] | None:
-        hours, start = self._hours(kind), self.days.value.first if self.days else None
-        closes = hours.closes if hours else None
-        if self.until and (last := self.until.value.last or self.until.value.first) and last >= (start or last):
-            return _at(last, self.until.value.opens if kind != "exhibition" else None, self.until)
-        if self.days and self.days.value.last:
+        if self.until and (last := self.until.value.last or self.until.value.first):
+            return _at(last, None if kind == "exhibition" else self.until.value.opens, self.until)
+        if not self.days:
+            return None
+        opens, closes = self._hours(kind)
+        if self.days.value.last:
             return _at(self.days.value.last, closes, self.days)
-        if self.hours and hours and hours.opens and closes and start and not hours.weekly:
-            return _at(date.fromordinal(start.toordinal() + (closes < hours.opens)), closes, self.hours)
+        if self.days.value.first and self.hours and opens and closes and not self.hours.value.weekly:
+            return _at(self.days.value.first + timedelta(closes < opens), closes, self.hours)
         return None
 
-    def _hours(self, kind: str) -> Period | None:
-        """An exhibition's hours are those of the building, unless it lasts one day."""
+    def _hours(self, kind: str) -> tuple[time | None, time | None]:
+        """Hours that recur over several days, and an exhibition's opening hours, are not its start and end."""
         if not (self.hours and self.days):
-            return None
-        lasts = self.days.value.last or self.until or self.hours.value is not self.days.value
-        return None if kind == "exhibition" and lasts else self.hours.value
+            return None, None
+        recur = (self.days.value.last and not self.days.value.continuous) or (self.until and self.hours.value.weekly)
+        of_building = kind == "exhibition" and (self.until or self.hours.value is not self.days.value)
+        return (None, None) if recur or of_building else (self.hours.value.opens, self.hours.value.closes)
 
 
 def _at(day: date, clock: time | None, found: Found[Period]) -> Found[date]:
@@ -83,7 +82,7 @@ def find_timing(part: Part) -> Timing:
             if not period.vague or period.opens
         )
     days = first(found for found in stated if found.value.dated and not _is_end(part, found.value))
-    return Timing(days, _hours_of(part, days, stated), _until(part, days, stated))
+    return Timing(days, _with_closing_hour(part, _hours_of(part, days, stated)), _until(part, days, stated))
 
 
 def _labelled(part: Part, field: str) -> Iterator[Found[Period]]:
@@ -113,7 +112,8 @@ def _narrated(part: Part, *, after_label: bool) -> list[Found[Period]]:
     ranked = []
     for period in part.periods:
         is_key = any(period.passage.start in span for span in key_spans)
-        if _is_aside(part.prose, period) or _is_background(part, period, is_key) or (after_label and not is_key):
+        is_sentence = is_key and not (after_label and part.prose.lead_in(period.passage).fullmatch(" *"))
+        if _is_aside(part.prose, period) or _is_background(part, period, is_key) or (after_label and not is_sentence):
             continue
         ranked.append(
             ((period.vague and not is_key, _is_closing(part, period), not is_key and not period.opens), period)
@@ -126,13 +126,16 @@ def _is_closing(part: Part, period: Period) -> bool:
 
 
 def _is_aside(text: Passage, period: Period, *, labelled: bool = False) -> bool:
-    """Whether a time is that of signing up, of opening hours or of a plan since changed."""
+    """Whether a time is that of signing up, of opening hours, of a dateline or of a plan since changed."""
     before, after = text.lead_in(period.passage), text.lead_out(period.passage)
     if before.after("<time.moved>").search("<time.former>|<time.asides>|农历"):
         return True
     if labelled:
         return bool(after.match(r"[ 前起]?(?:开始|停止)?<time.asides>")) and not (period.dated and not period.vague)
-    return bool(after.match("之?前(?!往|来)") or after.before("<verb.happens>|<type.*>|[(,]").search("<time.asides>"))
+    return bool(
+        after.match("之?前(?!往|来)|[讯电](?![影脑子视话])|消息")
+        or after.before("<verb.happens>|<type.*>|[(,]").search("<time.asides>")
+    )
 
 
 def _is_background(part: Part, period: Period, is_key: bool) -> bool:
@@ -172,25 +175,44 @@ def _hours_of(part: Part, days: Found[Period] | None, stated: list[Found[Period]
     )
 
 
+def _with_closing_hour(part: Part, hours: Found[Period] | None) -> Found[Period] | None:
+    """晚8点开始，九点半结束."""
+    if not hours or hours.value.closes or not (opens := hours.value.opens):
+        return hours
+    for period in part.periods if part.prose.search("结束|散场") else ():
+        if period.opens and not period.dated and part.prose.lead_out(period.passage).match("(?:左右)?(?:结束|散场)"):
+            closes = period.opens if period.opens > opens else period.opens.replace(hour=period.opens.hour % 12 + 12)
+            return replace(hours, value=replace(hours.value, closes=closes)) if closes > opens else hours
+    return hours
+
+
 def _until(part: Part, days: Found[Period] | None, stated: list[Found[Period]]) -> Found[Period] | None:
     """The last day, where it is given apart from the first."""
     if days and days.value.last:
         return None
     start = days.value.first if days else None
     ends = (found for found in stated if found.value.dated and _is_end(part, found.value))
-    narrated = (
-        Found(period, period.passage, "in_sentence")
-        for period in part.periods
-        if period.dated and _is_end(part, period) and not _is_aside(part.prose, period)
-    )
     ranges = (found for found in stated if found.value.last and found.value.first == start)
-    found = first(_labelled(part, "end"), ends, narrated, ranges)
-    if found and start and not found.value.last:  # read it again as a range's end, which may be months away
-        calendar = replace(part.calendar, anchor=date.fromordinal(start.toordinal() + 160))
-        found = replace(
-            found, value=first(read_periods(found.passage, calendar, labelled=True, previous=start)) or found.value
-        )
-    return found
+    found = first(_labelled(part, "end"), ends, _narrated_ends(part), ranges)
+    if not (found and start):
+        return found
+    # Read it again from the start, as it may be many months on.
+    for period in read_periods(found.passage, part.calendar.starting(start), labelled=True, previous=start):
+        if (period.last or period.first or start) >= start:
+            return replace(found, value=period)
+    return None
+
+
+def _narrated_ends(part: Part) -> Iterator[Found[Period]]:
+    for period in part.periods if part.prose.search("<time.lasts>|截止") else ():
+        clause = part.prose.between(period.passage.start - 12, period.passage.end + 4)
+        if (
+            period.dated
+            and _is_end(part, period)
+            and clause.search("<time.lasts>|截止")
+            and not _is_aside(part.prose, period)
+        ):
+            yield Found(period, period.passage, "in_sentence")
 
 
 def find_deadline(part: Part) -> Found[date] | None:
