@@ -166,6 +166,7 @@ def _values(sheet: Sheet, start: int, weights: list[float]) -> list[float]:
     for line in sheet.lines[start:]:
         weight, early = weights[line.index], line.index < start + 8
         if not weight:
+            values[line.index] = -1.0
             nearness.fade(0.95)
         elif line.is_link and not (nearness.value > 0.5 and links_to_file(line)):
             values[line.index] = -min(len(line.text), 20) / 2 * weight
@@ -173,7 +174,7 @@ def _values(sheet: Sheet, start: int, weights: list[float]) -> list[float]:
         elif len(line.text) < 200 and is_ending(line.text):
             nearness.fade(0.2, before_text=0.3 if early or nearness.seen else 1)
         elif nearness.value < _FAR and len(line.text) < 40:
-            continue
+            values[line.index] = -1.0
         elif not (early and sheet.is_byline(line)):
             values[line.index] = nearness.count(line, _worth(line) * weight)
     return values

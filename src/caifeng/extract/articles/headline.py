@@ -19,6 +19,7 @@ from caifeng.extract.vocabulary import any_of
 _LONGEST = 220
 _ENOUGH = 3.0
 _ABOVE_BYLINE = 3.0
+_CONFIRMING = ("stated", "row", "above_byline", "usual_place")
 _HOME = re.compile(r"(?:https?://[^/]+/?|/)(?:(?:index|main|default)\.\w+)?")
 _NOT_LETTERS = re.compile(r"[\W_]+")
 # A hyphen between digits or Latin letters is part of the headline: 2024-2025, COVID-19.
@@ -27,6 +28,8 @@ _LABEL = re.compile(rf"{any_of(WORDS['title_labels'])}\s?[:：]\s?")
 _ELLIPSIS = re.compile(r"(?:\.{2,3}|…{1,2})$")
 _STYLED = re.compile(r"font-size:\s*(?:1[89]|[2-4]\d)|font-weight:\s*(?:bold|[6-9]00)|text-align:\s*center", re.I)
 _HAS_YEAR = re.compile(r"\d\d[-/.年]\d\d?[-/.月]\d|\d,? 20\d\d|[a-z] 20\d\d|来源|作者")
+_SENTENCE_END = re.compile(r"。|[a-z]\.(?: |$)")
+_SECTION = re.compile(r"^[（(]?[一二三\d]{1,2}[、.)）]|[:：]$")
 _HEADING_WEIGHTS = {"h1": 3.0, "h2": 2.0, "h3": 1.5, "h4": 1.0, "h5": 1.0, "h6": 0.5}
 
 
@@ -62,6 +65,7 @@ class _Hints:
     row: str
     names: frozenset[str]  # of the site and its columns
     parts: list[str]  # of <title>
+    openers: list[Line]  # the lines just above the page's first paragraph
 
 
 def find_headline(sheet: Sheet) -> Headline | None:
@@ -76,12 +80,21 @@ def find_headline(sheet: Sheet) -> Headline | None:
         total -= _doubts(sheet, hints, candidate, bool(weights["above_byline"])) if total >= score else 0
         if total > score or (total == score and best is None):
             best, signals, score = candidate, weights, total
-    if best:
+    stated = None if best and _is_confirmed(signals) else _stated_only(sheet, hints)
+    # A line that merely looks like a headline gives way to a full one in the page's head or the row.
+    if best and not (stated and (stated.rule != "tab_title" or _is_full(stated, hints))):
         rule = "+".join(name for name, weight in signals.items() if weight > 0)
         found = Found(_without_label(best.text), best.text, rule, best.line.box.node)
         return Headline(found, best.line.index, best.end)
-    stated = _stated_only(sheet, hints)
     return Headline(stated) if stated else None
+
+
+def _is_confirmed(signals: dict[str, float]) -> bool:
+    return signals["heading"] >= _HEADING_WEIGHTS["h1"] or any(signals[name] for name in _CONFIRMING)
+
+
+def _is_full(stated: Found[str], hints: _Hints) -> bool:
+    return len(hints.parts) > 1 and len(letters(stated.value)) >= 12
 
 
 def _hints(sheet: Sheet) -> _Hints:
@@ -98,7 +111,14 @@ def _hints(sheet: Sheet) -> _Hints:
         row=letters(sheet.row.title) if sheet.row else "",
         names=_COLUMNS | names | {letters(name) for name in sheet.template.names},
         parts=[letters(part) for part in segments(sheet.tab_title)],
+        openers=_openers(sheet.lines),
     )
+
+
+def _openers(lines: list[Line]) -> list[Line]:
+    first = next((line.index for line in lines if not line.is_link and _SENTENCE_END.search(line.text, 8, 400)), 0)
+    above = [line for line in lines[max(first - 4, 0) : first] if line.text][-2:]
+    return [line for line in above if not _SECTION.search(line.text)]
 
 
 def _candidates(sheet: Sheet, hints: _Hints) -> Iterator[_Candidate]:
@@ -113,11 +133,19 @@ def _candidates(sheet: Sheet, hints: _Hints) -> Iterator[_Candidate]:
         echoed = text[:6].lower() in stated or text[-6:].lower() in stated
         if line.is_link and heading != "h1" and not (echoed and (headed or len(text) > 7)):
             continue
-        if headed or echoed or (len(text) < 120 and _precedes_date(lines, line.index)):
-            yield _Candidate(text, line, line.index + 1)
+        if headed or echoed or (len(text) < 120 and (_precedes_date(lines, line.index) or line in hints.openers)):
+            yield _Candidate(_without_subtitle(line), line, line.index + 1)
             yield from _pieces(line, hints)
             if echoed or heading:
                 yield from _continued(sheet, line, hints)
+
+
+def _without_subtitle(line: Line) -> str:
+    rest = list(line.parts)
+    for mark in line.marks:
+        if "subtitle" in mark.roles:
+            rest[mark.start : mark.end] = [""] * (mark.end - mark.start)
+    return line.text if rest == line.parts else tidy("".join(rest)) or line.text
 
 
 def _precedes_date(lines: list[Line], index: int) -> bool:
@@ -162,8 +190,14 @@ def _signals(sheet: Sheet, hints: _Hints, candidate: _Candidate) -> dict[str, fl
         "stated": _stated(key, hints),
         "row": _agrees_with_row(key, hints.row) if hints.row else 0.0,
         "heading": _looks_like_heading(candidate),
+        "opens_text": 1.6 * (candidate.line in hints.openers),
+        "below_breadcrumb": 0.8 * (candidate.line in hints.openers and _below_breadcrumb(sheet, candidate.line)),
         "usual_place": 3.0 * bool(usual and place_of(candidate.line.box) == usual),
     }
+
+
+def _below_breadcrumb(sheet: Sheet, line: Line) -> bool:
+    return any(is_breadcrumb(other.text) for other in sheet.lines[max(line.index - 2, 0) : line.index])
 
 
 def _stated(key: str, hints: _Hints) -> float:
@@ -223,7 +257,7 @@ def _doubts(sheet: Sheet, hints: _Hints, candidate: _Candidate, above_byline: bo
         + 2.0 * any(is_breadcrumb(other.text) for other in sheet.lines[candidate.end : candidate.end + 2])
         + 3.0 * any(box.roles & OUTSIDE for box in around)
         + 3.0 * _is_site_part(key, hints)
-        + 3.0 * (len(key) <= 30 and _is_said_by_site(sheet, candidate))
+        + 3.0 * (len(key) <= 30 and not _leads_tab_title(key, hints, heading) and _is_said_by_site(sheet, candidate))
         + (1.0 if heading else 2.5) * line.is_link
         + 2.0 * (text.endswith(("。", "：", ":", "；")) and not heading)
         + 1.0 * bool(_ELLIPSIS.search(text))
@@ -244,6 +278,10 @@ def _above_menu(sheet: Sheet, candidate: _Candidate) -> bool:
 
     before, after = sheet.lines[: candidate.line.index], sheet.lines[candidate.end : candidate.end + 6]
     return len(before) < 15 and menu_size(before) < 5 and menu_size(after) > 3
+
+
+def _leads_tab_title(key: str, hints: _Hints, heading: str | None) -> bool:
+    return heading == "h1" and len(hints.parts) > 2 and key == hints.parts[0]
 
 
 def _is_site_part(key: str, hints: _Hints) -> bool:
@@ -270,6 +308,8 @@ def _stated_only(sheet: Sheet, hints: _Hints) -> Found[str] | None:
     row = Found(tidy(sheet.row.title), sheet.row.title, "row", "row") if sheet.row and hints.row else None
     for stated in hints.stated:
         text = _without_site(stated, hints)
+        if any(text in line.text and is_footer(line.text) for line in sheet.lines[-20:]):
+            continue
         if text and (row is None or stated.rule != "tab_title" or _agrees_with_row(letters(text), hints.row)):
             return Found(text, stated.text, stated.rule, stated.where)
     return row

@@ -7,6 +7,7 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from caifeng.extract.articles.evidence import Found, meta_path
+from caifeng.extract.articles.furniture import is_breadcrumb
 from caifeng.extract.articles.labels import SEAM, WORDS, Field, dates_of
 from caifeng.extract.articles.layout import Line
 from caifeng.extract.articles.sheet import OUTSIDE, Sheet, roles_apart
@@ -32,7 +33,15 @@ _LEAVES = [
 ]
 
 # How far each kind of statement is trusted. Whatever the page shows as its date comes first.
-_LABELLED, _BYLINE, _STATED, _ABOVE, _AFTER, _ROW, _UPDATED, _URL = 9, 8, 6, 5, 4.5, 4, 3, 2
+_LABELLED = 9.0
+_BYLINE = 8.0
+_JUST_ABOVE = 6.5
+_STATED = 6.0  # in metadata
+_ABOVE = 5.0
+_AFTER = 4.5
+_ROW = 4.0
+_UPDATED = 3.0  # older systems label their only date 更新时间
+_URL = 2.0
 _ROW_AGREES = 2.5
 _DATE_LABELS = ("published", "dated", "updated", "issued", "other_date")
 
@@ -44,7 +53,7 @@ class _Claim(NamedTuple):
 
 def find_published(sheet: Sheet, nearby: list[Nearby], body: list[Line]) -> Found[date] | None:
     own = {line.index for line in body}
-    claims = [claim for near in nearby for claim in _shown(sheet, near, near.line.index in own, nearby[0].line.index)]
+    claims = [claim for near in nearby for claim in _shown(sheet, near, near.line.index in own)]
     claims += [*_calendar_leaf(nearby), *_stated(sheet), *_wechat(sheet), *_in_address(sheet)]
     if sheet.row and sheet.row.date:
         listed = day_of(sheet.row.date)
@@ -59,7 +68,7 @@ def find_published(sheet: Sheet, nearby: list[Nearby], body: list[Line]) -> Foun
     return next((found for found in timed if not _UTC_SUFFIX.search(found.text)), best)
 
 
-def _shown(sheet: Sheet, near: Nearby, in_body: bool, anchor: int) -> Iterator[_Claim]:
+def _shown(sheet: Sheet, near: Nearby, in_body: bool) -> Iterator[_Claim]:
     line = near.line
     labelled = False
     for field in near.fields:
@@ -69,7 +78,7 @@ def _shown(sheet: Sheet, near: Nearby, in_body: bool, anchor: int) -> Iterator[_
                 yield _Claim(weight, Found(dates[0].value, line.text, f"{field.kind}_label", line.box.node))
     dates = dates_of(near.text.replace(SEAM, " ")) or dates_of(line.text)
     dated = dates or any(mark.tag == "time" for mark in line.marks)
-    if dated and not labelled and not in_body and (weight := _bare_weight(sheet, near, anchor)):
+    if dated and not labelled and not in_body and (weight := _bare_weight(sheet, near)):
         if dates:
             yield _Claim(weight, Found(dates[0].value, line.text, "byline", line.box.node))
         yield from _time_elements(line, min(weight, _STATED - 0.5))
@@ -90,9 +99,9 @@ def _label_weight(sheet: Sheet, near: Nearby, kind: str, in_body: bool) -> float
     return _UPDATED if kind in ("updated", "issued") and near.side != "after" else 0
 
 
-def _bare_weight(sheet: Sheet, near: Nearby, anchor: int) -> float:
+def _bare_weight(sheet: Sheet, near: Nearby) -> float:
     """How far to trust a date with no label. Dates in lists, and those labelled by the cell before, get nothing."""
-    line = near.line
+    line, anchor = near.line, near.anchor
     if near.side == "card" or _follows_label(sheet, line):
         return 0
     roles = roles_apart(line, anchor).union(*(mark.roles for mark in line.marks))
@@ -104,8 +113,16 @@ def _bare_weight(sheet: Sheet, near: Nearby, anchor: int) -> float:
     if roles & OUTSIDE or "星期" in line.text:
         return 0
     if near.side == "above":
-        return _ABOVE if line.index >= anchor - 2 or named else 0
+        return _above_weight(sheet, line, anchor, named)
     return _UPDATED if named or near.fields else 0
+
+
+def _above_weight(sheet: Sheet, line: Line, headline: int, named: bool) -> float:
+    """A date over the headline is the article's, unless it is in the site's banner, where today's date stands."""
+    between = sheet.lines[line.index + 1 : headline]
+    if any(is_breadcrumb(other.text) or not other.parts for other in between if other.text):
+        return 0
+    return _JUST_ABOVE if not between else _ABOVE if named or len(between) < 2 else _UPDATED
 
 
 def _follows_label(sheet: Sheet, line: Line) -> bool:

@@ -15,6 +15,7 @@ _ASSIGNMENT = re.compile(rf"\b(\w++)\s*+=\s*+({_STRING})")
 _WRITE = re.compile(rf"""document\.write(?:ln)?\s*\(((?:{_STRING}|[^'"()])*+)\)""")
 _TERM = re.compile(rf"{_STRING}|[^\s+]+")
 _COMMENT = re.compile(r"(?m)^[ \t]*+//.*")
+_CODE = re.compile(r"<(?:script|style)", re.I)
 _TAG = re.compile(r"<[^<>]*>")
 
 
@@ -27,7 +28,7 @@ def written_text(script: str) -> str:
     written = [text for arguments in _WRITE.findall(script) if (text := _joined(arguments, constants))]
     if written:
         # Several calls are usually the branches of an `if`, of which the first is the filled one.
-        return html.unescape(_TAG.sub(" ", written[0]))
+        return "" if _CODE.search(written[0]) else html.unescape(_TAG.sub(" ", written[0]))
     # A date passed through a formatting function is still that date.
     dates = list(find_dates(script))
     return script[dates[0].start : dates[0].end] if len(dates) == 1 and "://" not in script else ""

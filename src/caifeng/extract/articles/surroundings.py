@@ -15,6 +15,7 @@ _BELOW, _ABOVE, _CARD, _AFTER = 24, 4, 30, 12
 class Nearby(NamedTuple):
     line: Line
     side: str  # "below" or "above" the headline, in the index "card", or "after" the text
+    anchor: int  # the headline's line, or failing that the text's last
     text: str  # with seams
     fields: Sequence[Field]
 
@@ -57,7 +58,7 @@ def _read(sheet: Sheet, side: str, indexes: list[int], anchor: int) -> list[Near
             continue
         elif "comments" not in roles_apart(line, anchor):
             text = seamed(line)
-            found.append(Nearby(line, side, text, _completed(sheet, line, fields_of(text))))
+            found.append(Nearby(line, side, anchor, text, _completed(sheet, line, fields_of(text))))
     return found
 
 

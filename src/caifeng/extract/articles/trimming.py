@@ -137,4 +137,6 @@ def _without_tail(lines: list[Line]) -> list[Line]:
 def _is_tail(line: Line) -> bool:
     if _is_cell(line):
         return False
+    if len(line.text) < 120 and is_full_byline(line.text) and "。" not in line.text:
+        return True
     return is_file_entry(line) or (is_footer(line.text) and len(line.text) < 120) or not letters(line.text[:50])
