@@ -17,16 +17,17 @@ _ENOUGH = 2.5  # the weight of signs that an article needs
 def find_kind(survey: Survey, is_home: bool) -> PageKind:
     if wall := walls.find_wall(survey):
         return wall
-    for_article, for_list = signals.weigh(survey)
-    is_article = for_article >= _ENOUGH and for_article > for_list
     if is_home or _is_front_page(survey):
         return "shell" if walls.is_shell(survey, is_home=True) else "home"
-    if signals.is_utility(survey):
-        return "other"
+    if walls.is_blank(survey) or signals.is_utility(survey):
+        return "shell" if walls.is_blank(survey) and walls.is_shell(survey) else "other"
+    for_article, for_list = signals.weigh(survey)
+    is_article = for_article >= _ENOUGH and for_article > for_list
+    # A row and an address can promise an article that only a script would show.
+    if not (is_article and signals.shows_article(survey)) and walls.is_shell(survey):
+        return "shell"
     if is_article:
         return "other" if signals.is_standing(survey) else "article"
-    if walls.is_shell(survey):
-        return "shell"
     return "list" if signals.shows_list(survey) or signals.is_empty_column(survey) else "other"
 
 

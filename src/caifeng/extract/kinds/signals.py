@@ -36,7 +36,7 @@ def trail_ends_in_text(page: Survey) -> bool:
 
 
 def has_headline(page: Survey) -> bool:
-    return bool(page.headlines) and width(page.name) >= _HEADLINE_WIDTH and not page.is_named_in_menu
+    return bool(page.headlines) and not page.is_in_menu
 
 
 def prose_outweighs_list(page: Survey) -> bool:
@@ -44,10 +44,23 @@ def prose_outweighs_list(page: Survey) -> bool:
     return page.prose >= max(_MUCH_PROSE, listed)
 
 
+def row_leads_to_article(page: Survey) -> bool:
+    """Rows also lead to columns, which the menu knows."""
+    return bool(page.row) and (not page.is_in_menu or addresses.suggests_article(page.url))
+
+
+def has_dated_row(page: Survey) -> bool:
+    return bool(page.row and page.row.date) and row_leads_to_article(page)
+
+
+def follows_article(page: Survey) -> bool:
+    return bool(page.main and page.byline is not None and page.byline < page.main.start)
+
+
 def list_comes_first(page: Survey) -> bool:
     """Whether the main list is the first content, where an article's lists come after its byline or beside it."""
     main = page.main
-    if not main or main.is_aside or (page.byline is not None and page.byline < main.start):
+    if not main or main.is_aside or follows_article(page):
         return False
     return main.follows_trail or (main.dated > 0.5 and len(main.rows) > 2 and page.byline is None)
 
@@ -61,24 +74,27 @@ FOR_ARTICLE: tuple[tuple[Signal, float], ...] = (
     (has_byline, 2.5),
     (has_neighbours, 2.5),
     (trail_ends_in_text, 1.5),
-    (has_headline, 1),
-    (prose_outweighs_list, 1.5),
-    (lambda page: page.prose >= SOME_PROSE, 1.5),
+    (has_headline, 0.5),
+    (lambda page: has_headline(page) and width(page.name) >= _HEADLINE_WIDTH, 0.7),
+    (prose_outweighs_list, 1.1),
+    (lambda page: page.prose >= SOME_PROSE, 1.3),
     (lambda page: page.has_credits, 1),
     (lambda page: page.declared.is_article, 2.5),
     (lambda page: page.declared.has_body, 1.5),
     (lambda page: addresses.suggests_article(page.url), 1.2),
-    (lambda page: page.is_headed_as_row, 1.5),
-    (lambda page: page.row and page.row.date, 1.3),
+    (lambda page: row_leads_to_article(page) and page.is_headed_as_row, 1.5),
+    (has_dated_row, 1.3),
+    (lambda page: has_dated_row(page) and not page.main, 1.3),
 )
 FOR_LIST: tuple[tuple[Signal, float], ...] = (
     (list_comes_first, 2.5),
     (has_many_lists, 1.5),
-    (lambda page: page.main and page.main.is_paged, 3.5),
+    (lambda page: page.main and page.main.is_paged, 1),
+    (lambda page: page.main and page.main.is_paged and not follows_article(page), 2.5),
     (lambda page: page.declared.is_archive, 6),
     (lambda page: addresses.is_archive(page.url), 3),
     (lambda page: addresses.suggests_list(page.url), 1.5),
-    (lambda page: page.main and page.is_named_in_menu, 1.5),
+    (lambda page: page.main and page.is_in_menu, 1.5),
 )
 
 
@@ -90,13 +106,18 @@ def weigh(page: Survey) -> tuple[float, float]:
 
 def is_standing(page: Survey) -> bool:
     """Whether a page of prose stands in the site's menus, like About, rather than being published in a column."""
-    if page.row and (page.row.date or (page.is_headed_as_row and not page.is_named_in_menu)):
+    if (page.row and page.row.date) or (row_leads_to_article(page) and page.is_headed_as_row) or has_neighbours(page):
         return False
-    if page.declared.is_standing:
-        return not has_byline(page)
-    if _INTRODUCTION.fullmatch(page.name):
-        return not has_neighbours(page) and (page.is_named_in_menu or not has_byline(page))
-    return page.is_named_in_menu and not (has_byline(page) or has_neighbours(page) or page.declared.is_article)
+    if has_byline(page):
+        return bool(_INTRODUCTION.fullmatch(page.name)) and page.is_in_menu
+    if page.declared.is_standing or _is_introduction(page):
+        return True
+    return page.is_in_menu and not (page.declared.is_article or trail_ends_in_text(page))
+
+
+def _is_introduction(page: Survey) -> bool:
+    trail = page.outline.trail
+    return any(map(_INTRODUCTION.fullmatch, [page.name, *(trail.names[-1:] if trail else [])]))
 
 
 def is_utility(page: Survey) -> bool:
@@ -107,19 +128,23 @@ def is_utility(page: Survey) -> bool:
     return any(map(_UTILITY.fullmatch, names))
 
 
+def shows_article(page: Survey) -> bool:
+    return has_byline(page) or page.is_headed_as_row or has_headline(page) or page.prose >= SOME_PROSE
+
+
 def shows_list(page: Survey) -> bool:
     main = page.main
     if not main:
         return False
     if main.is_paged or list_comes_first(page) or page.declared.is_archive or addresses.is_archive(page.url):
         return True
-    if page.prose >= SOME_PROSE and (main.is_aside or _INTRODUCTION.fullmatch(page.name)):
+    if page.prose >= SOME_PROSE and (main.is_aside or _is_introduction(page)):
         return False
     return (len(main.rows) > 1 or main.dated > 0) and not prose_outweighs_list(page)
 
 
 def is_empty_column(page: Survey) -> bool:
-    if page.prose >= SOME_PROSE or page.declared.has_body or _INTRODUCTION.fullmatch(page.name):
+    if page.prose >= SOME_PROSE or page.declared.has_body or _is_introduction(page):
         return False
     if (
         page.lists.strips

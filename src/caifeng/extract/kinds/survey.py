@@ -4,25 +4,21 @@ import re
 from collections import Counter
 from functools import cached_property
 
-from caifeng.extract.dates import find_dates
+from caifeng.extract.kinds import bylines
 from caifeng.extract.kinds.declared import Declared, letters
 from caifeng.extract.lists import PageLists, addresses
 from caifeng.extract.lists.blocks import Block
 from caifeng.extract.lists.columns import title_parts
+from caifeng.extract.lists.runs import headline_places
 from caifeng.extract.outline import Box, Outline, Zone, width
 from caifeng.extract.outline.boxes import HEADINGS
 from caifeng.extract.vocabulary import any_of, load
 
 _WORDS = load("kinds")
-_DATE_LABEL = re.compile(any_of(_WORDS["date_labels"]), re.I)
-_BYLINE_LABEL = re.compile(rf"{any_of(_WORDS['byline_labels'])}[次量数率]{{0,2}} ?[：:]")
-_CLOCK = re.compile(any_of(_WORDS["clock_labels"]), re.I)
 _LEGAL = re.compile(any_of(_WORDS["legal"]), re.I)
-_YEAR = re.compile(r"(?:19|20)\d\d")
 _PUNCTUATED = re.compile(r"[，。；！？、,.;!?]")
 _SHORTEST_PARAGRAPH = 40
-_LONGEST_BYLINE = 160
-_BYLINE_REACH = range(-6, 16)  # in texts from the headline
+_LONGEST_MENU_NAME = 40
 
 
 class Survey:
@@ -74,14 +70,14 @@ class Survey:
         whole = letters(self.declared.titles[-1])
         found = []
         for place, text in self._unlinked_lines:
-            if text in names or self.is_row_title(text) or (len(text) > 9 and text in whole):
+            if text in names or self._is_row_title(text) or (len(text) > 9 and text in whole):
                 found.append(place)
         return found
 
     @cached_property
     def is_headed_as_row(self) -> bool:
         lines = (text for _, text in self._unlinked_lines)
-        return bool(self.row) and any(map(self.is_row_title, (*lines, *map(letters, self.names))))
+        return bool(self.row) and any(map(self._is_row_title, (*lines, *map(letters, self.names))))
 
     @cached_property
     def names(self) -> list[str]:
@@ -93,44 +89,43 @@ class Survey:
     @cached_property
     def name(self) -> str:
         """The likeliest of `names`: the one over the byline, or else the first that isn't the site's."""
-        over = [place for place in self.headlines if self.byline is not None and self.byline - place in _BYLINE_REACH]
-        if over:
-            return max(map(self._line, over), key=len)
+        if (byline := self.byline) is not None:
+            over = [self._line(place) for place in self.headlines if byline - place in bylines.REACH]
+            headline = max((line for line in over if line not in self.menu), key=len, default="")
+            if headline := headline or bylines.line_above(self.outline, byline, self.menu):
+                return headline
         parts = title_parts(self.outline.title)
-        site = parts[-1] if len(parts) > 1 else None
+        site = parts[-1] if len(parts) > 1 and parts[-1] not in self.menu else None
         return next((name for name in self.names if name != site), "")
 
     @cached_property
     def byline(self) -> int | None:
         """The place of the page's own date line."""
-        outline = self.outline
-        headings = {place for place in self.own if outline.owners[place].block.tag in HEADINGS}
-        heads = headings.union(self.headlines)
-        dated = [place for place in self.own if self._is_date_line(place)]
-        for place in dated:
-            nearby = " ".join(outline.texts[max(place - 3, 0) : place + 4])
-            is_labelled = _BYLINE_LABEL.search(nearby) or _DATE_LABEL.search(
-                self.outline.text(max(place - 1, 0), place + 1)
-            )
-            if is_labelled or any(place - step in heads for step in _BYLINE_REACH):
-                return place
-        return None
+        return bylines.find_byline(self.outline, self.own, self.headlines, self.menu)
 
     @cached_property
     def has_credits(self) -> bool:
-        return any(len(text) < _LONGEST_BYLINE and _BYLINE_LABEL.search(text) for text in self.words)
+        return any(map(bylines.has_credit, self.words))
 
     @cached_property
-    def is_named_in_menu(self) -> bool:
-        """Whether a menu or the trail has a link with this page's name, as it has for a column or an About page."""
-        outline, name = self.outline, self.name
-        if not name or width(name) > 40:
-            return False
+    def menu(self) -> set[str]:
+        """The short texts of the links that are no list's rows: the names of columns and standing pages."""
         listed = {slot.link for block in self.lists.blocks for slot in block.slots}
-        links = (link for link in outline.links if link not in listed and link.block.tag not in ("h1", "h2"))
-        return any(link.href and link.end > link.start and outline.texts[link.start] == name for link in links)
+        links = (link for link in self.outline.links if link.href and link not in listed and link.end > link.start)
+        texts = (self.outline.texts[link.start] for link in links if link.block.tag not in ("h1", "h2"))
+        return {text for text in texts if width(text) <= _LONGEST_MENU_NAME}
 
-    def is_row_title(self, text: str) -> bool:
+    @cached_property
+    def is_in_menu(self) -> bool:
+        """Whether a menu has this page, by name or by address, as it has a column or an About page."""
+        if self.name in self.menu:
+            return True
+        ending = self.url.rstrip("/").rpartition("/")[2]
+        framed = (link.href for link in self.outline.links if link.zone is Zone.FRAME and link.href)
+        found = (self.outline.page.resolve(href) for href in framed if ending and ending in href and "#" not in href)
+        return any(addresses.path_of(address or "") == addresses.path_of(self.url) for address in found)
+
+    def _is_row_title(self, text: str) -> bool:
         stem = self._row_stem
         return bool(stem) and (text == stem or (len(stem) > 5 and stem in text) or (len(text) > 9 and text in stem))
 
@@ -150,15 +145,6 @@ class Survey:
         is_heading = block.tag in HEADINGS and block.start == place and block.end - place < 6
         return self.outline.text_of(block) if is_heading else self.outline.texts[place]
 
-    def _is_date_line(self, place: int) -> bool:
-        text = self.outline.texts[place]
-        if len(text) > _LONGEST_BYLINE or not _YEAR.search(text) or not (found := next(find_dates(text), None)):
-            return False
-        if _CLOCK.search(self.outline.text(max(place - 1, 0), place + 1)):
-            return False
-        rest = text[: found.start] + text[found.end :]
-        return "。" not in rest and (width(rest) < 40 or bool(_DATE_LABEL.search(rest) or _BYLINE_LABEL.search(rest)))
-
     def _is_prose(self, block: Box, size: int) -> bool:
         if size > 400:
             return True
@@ -166,22 +152,22 @@ class Survey:
         return bool(_PUNCTUATED.search(text)) and not _LEGAL.search(text)
 
     def _is_list(self, block: Block) -> bool:
-        if block.is_paged and len(block.rows) > 1:
-            return True
-        if all(addresses.is_file(row.url) for row in block.rows):
-            return len(block.rows) > 1 and block.dated > 0.5 and block.slots[0].box.tag != "p" or block.is_paged
-        if len(block.rows) > 1:
-            return True
-        address = self.outline.page.resolve(block.rows[0].url) or ""
-        is_own = addresses.is_same_page(address, self.url) or letters(block.rows[0].title) in letters(
-            self.outline.title
-        )
-        return not is_own and self._is_only_row(block)
+        if len(block.rows) == 1:
+            return self._is_only_row(block)
+        are_files = all(addresses.is_file(row.url) for row in block.rows)
+        return block.is_paged or not are_files or (block.dated > 0.5 and block.slots[0].box.tag != "p")
 
     def _is_only_row(self, block: Block) -> bool:
-        """One link and a date may be a list's last row, or all that an article has."""
-        box, link = block.slots[0]
-        headings = (part for part in self.outline.inside(box) if part.tag in HEADINGS and part.end > part.start)
-        others = [part for part in headings if not (part.holds(link) or part.link)]
-        titled = any(len(text) > 5 and text in self.outline.title for text in self.outline.texts[box.start : box.end])
-        return block.is_paged or not (others or titled)
+        """One link and a date may be a list's last row, or an article's headline, credit or attachment."""
+        outline, (box, link), row = self.outline, block.slots[0], block.rows[0]
+        address = outline.page.resolve(row.url) or ""
+        if addresses.is_same_page(address, self.url) or letters(row.title) in letters(outline.title):
+            return False
+        if any(0 <= box.start - place < 8 for place in headline_places(outline)) and box.tag not in ("li", "tr"):
+            return False
+        if block.is_paged or (box.tag in ("li", "article") and block.dated):
+            return True
+        headings = (part for part in outline.inside(box) if part.tag in HEADINGS and part.end > part.start)
+        has_other_heading = any(not (part.holds(link) or part.link) for part in headings)
+        is_titled = any(len(text) > 5 and text in outline.title for text in outline.texts[box.start : box.end])
+        return not (has_other_heading or is_titled or addresses.is_file(row.url))

@@ -20,6 +20,7 @@ _PLACEHOLDER = re.compile(r"\{\{[^{}]{1,80}\}\}|\$\{[\w.]{1,40}\}")
 _COOKIE_RELOAD = re.compile(r"document\.cookie\s*+=")
 _ALERT = re.compile(r"""alert\(["']([^"'\n]{1,100})""")
 _LIST_NAMES = frozenset(_WORDS["list_names"])
+_MEDIA = frozenset({"img", "video", "audio", "embed", "object"})
 _BARE_PAGE = 120  # characters of visible text
 _NOTICE = 700  # the width of a wall's own words, at most
 _FEW_LINKS = 12
@@ -33,6 +34,11 @@ def find_wall(page: Survey) -> Literal["challenge", "login", "error"] | None:
     if _is_login(page):
         return "login"
     return "error" if _is_error(page) else None
+
+
+def is_blank(page: Survey) -> bool:
+    outline = page.outline
+    return not outline.texts and not any(box.tag in _MEDIA for box in outline.boxes)
 
 
 def is_shell(page: Survey, is_home: bool = False) -> bool:
@@ -73,7 +79,7 @@ def _says(page: Survey, phrases: re.Pattern[str]) -> bool:
     if page.main and not page.main.is_aside:
         return False
     if _stands_alone(page) and not page.is_headed_as_row:
-        alerts = _ALERT.findall(" ".join(_scripts(page))) if _is_bare(page) else []
+        alerts = _ALERT.findall(page.outline.script) if _is_bare(page) else []
         return any(map(phrases.search, (*page.words, *alerts)))
     shown = (page.outline.texts[place] for place in page.own if page.outline.owners[place].zone is Zone.CONTENT)
     return page.prose <= _NOTICE / 3 and any(phrases.search(text) for text in shown if text in page.words)
@@ -93,13 +99,13 @@ def _is_challenge(page: Survey) -> bool:
 
 
 def _is_login(page: Survey) -> bool:
+    names = [name for name in (*page.names, *title_parts(page.outline.title)) if _LOGIN_TITLE.search(name)]
     if _has_password(page):
-        named = any(_LOGIN_TITLE.search(name) for name in (*page.names, *title_parts(page.outline.title)))
-        if (named and not page.is_headed_as_row) or (_stands_alone(page) and page.prose < _NOTICE / 3):
-            return True
-        # A login box in the template has its own invitation to log in.
-        return False
-    is_titled = any(_LOGIN_TITLE.search(name) and width(name) <= 16 for name in page.names)
+        # Not by its phrases: a login box in the template has its own invitation to log in.
+        return bool(names and not page.is_headed_as_row) or (
+            _stands_alone(page) and not page.outline.trail and page.prose < _NOTICE / 3
+        )
+    is_titled = any(width(name) <= 16 for name in names)
     return (is_titled and _stands_alone(page) and not page.prose) or _says(page, _LOGIN)
 
 
@@ -112,16 +118,13 @@ def _has_password(page: Survey) -> bool:
     return any(box.tag == "input" and box.get("type").lower() == "password" for box in page.outline.boxes)
 
 
-def _scripts(page: Survey) -> list[str]:
-    return [script.text() for script in page.outline.page.tree.css("script")]
-
-
 def _is_signpost(page: Survey) -> bool:
     """Whether the page only redirects to another, or frames others."""
     parsed = page.outline.page
     if "refresh" in parsed.meta or parsed.tree.css_first("frame[src], iframe[src]"):
         return True
-    return any(len(script) < 1000 and opened_address(script) for script in _scripts(page))
+    script = page.outline.script
+    return len(script) < 1500 and bool(opened_address(script) or "refresh" in script.lower())
 
 
 def _has_program(page: Survey) -> bool:
@@ -129,7 +132,7 @@ def _has_program(page: Survey) -> bool:
     if _SCRIPT_NEEDED.search(outline.page.markup) or _has_unfilled_template(page):
         return True
     shown = [text for text in outline.texts if not _LOADING.fullmatch(text)]
-    return sum(map(len, shown)) < 20 and not any(box.tag in ("img", "video", "embed") for box in outline.boxes)
+    return sum(map(len, shown)) < 20 and not any(box.tag in _MEDIA for box in outline.boxes)
 
 
 def _has_unfilled_template(page: Survey) -> bool:
@@ -140,7 +143,7 @@ def _has_unfilled_template(page: Survey) -> bool:
 
 def _has_list_to_fill(page: Survey) -> bool:
     """An empty element that a script names, in a page whose scripts make requests."""
-    script = "\n".join(_scripts(page))
+    script = page.outline.script
     is_fetching = any(mark in script for mark in _WORDS["request_marks"])
     empty = [
         box for box in page.outline.boxes if box.start == box.end and box.last == box.order and box.zone is Zone.CONTENT

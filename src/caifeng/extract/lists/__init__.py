@@ -8,7 +8,7 @@ from caifeng.extract.lists.pagers import find_paging
 from caifeng.extract.lists.pagers.paging import ListPage
 from caifeng.extract.lists.pagers.strips import Strip, find_strips
 from caifeng.extract.lists.rows import resolved
-from caifeng.extract.outline import Outline
+from caifeng.extract.outline import Outline, Zone
 from caifeng.extract.page import ParsedPage
 from caifeng.records import Listing, Row
 
@@ -39,7 +39,9 @@ class PageLists:
         best = next(iter(self.blocks), None)
         if best and best.is_aside:
             own = next((block for block in self.blocks if not block.is_aside and block.dated > 0.5), None)
-            return own or (None if self.outline.trail and not best.follows_trail else best)
+            # Some pagers keep the rows hidden until a script has dealt them out.
+            is_waiting = best.follows_trail and best.slots[0].link.zone is Zone.HIDDEN
+            return own or (best if is_waiting or not self.outline.trail else None)
         return best
 
     @cached_property
@@ -48,7 +50,14 @@ class PageLists:
         items = resolved(self.outline, with_pinned(self.outline, main, self.blocks)) if main else []
         paging = find_paging(ListPage(self.outline, self.strips, main.end if main else 0, len(items)))
         column = find_column(self.outline, main.start if main else None)
-        return Listing(items, paging.next, bool(paging.has_more), column, paging.page_count, paging.total)
+        return Listing(
+            items=items,
+            next=paging.next,
+            has_more=bool(paging.has_more),
+            column=column,
+            page_count=paging.page_count,
+            total=paging.total,
+        )
 
     @cached_property
     def rows(self) -> list[Row]:

@@ -29,6 +29,7 @@ _ARTICLE = re.compile(
 )
 _FILE = re.compile(rf"\.{any_of(_WORDS['files'])}(?:$|[?#&])|download|attach", re.I)
 _PICTURE = re.compile(rf"\.{any_of(_WORDS['pictures'])}(?:$|\?)", re.I)
+_NUMBERED = re.compile(r"\d(?:\.[a-z]{3,5}|/)?$", re.I)
 _VARYING = re.compile(r"[^/?&=.]*+")
 _INDEX_FILE = re.compile(r"(?<=/)(?:index|default)\.[a-z]{3,5}$", re.I)
 
@@ -58,6 +59,10 @@ def suggests_list(address: str) -> bool:
 
 def suggests_article(address: str) -> bool:
     return _ARTICLE.search(path_of(address)) is not None and not suggests_list(address)
+
+
+def is_numbered(address: str) -> bool:
+    return _NUMBERED.search(address) is not None and not suggests_list(address)
 
 
 def is_file(address: str) -> bool:

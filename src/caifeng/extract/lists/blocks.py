@@ -2,14 +2,17 @@
 
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from statistics import fmean
 
 from caifeng.extract.lists import addresses
 from caifeng.extract.lists.pagers.strips import Strip
+from caifeng.extract.lists.row_dates import is_date_only
 from caifeng.extract.lists.rows import read_rows
 from caifeng.extract.lists.runs import Run, Slot, find_runs, has_words_between, shows_date
+from caifeng.extract.lists.titles import names_nothing
 from caifeng.extract.outline import Outline, Zone, width
+from caifeng.extract.outline.boxes import HEADINGS
 from caifeng.extract.vocabulary import any_of, load
 from caifeng.records import Row
 
@@ -30,6 +33,7 @@ class Block:
     is_paged: bool
     follows_trail: bool
     is_aside: bool
+    heading: str  # its own heading, when that is not the page's name
 
     @property
     def start(self) -> int:
@@ -44,6 +48,9 @@ def find_blocks(outline: Outline, strips: Sequence[Strip]) -> list[Block]:
     """The page's lists of articles, the likeliest to be its own first."""
     landmarks = [(mark.start, mark.end) for mark in (*strips, outline.trail) if mark]
     blocks = [block for run in find_runs(outline, landmarks) if (block := _block(outline, run, strips))]
+    if any(block.follows_trail and block.dated > 0.5 and not (block.heading or block.is_aside) for block in blocks):
+        # The column's list is plainly there, however short, so lists under other names are beside it.
+        blocks = [replace(block, is_aside=True) if block.heading and not block.is_paged else block for block in blocks]
     return sorted(blocks, key=_score, reverse=True)
 
 
@@ -74,20 +81,29 @@ def _belongs(outline: Outline, block: Block, main: Block) -> bool:
 
 def _block(outline: Outline, run: Run, strips: Sequence[Strip]) -> Block | None:
     start, end = run[0].box.start, run[-1].box.end
-    is_paged = any(_is_next_to(outline, strip, start, end) for strip in strips)
-    if _is_menu(outline, run) and not is_paged:
-        return None
-    if not (read := read_rows(outline, run)):
+    is_paged = any(_is_just_after(outline, strip, end) for strip in strips)
+    if (_is_menu(outline, run) and not is_paged) or not (read := read_rows(outline, run)):
         return None
     slots, rows = [slot for slot, _ in read], [row for _, row in read]
     dated = fmean(bool(row.date) or shows_date(outline, slot.box) for slot, row in read)
-    quality = (fmean(_row_quality(outline, slot, row) for slot, row in read) + 0.4 * dated) * len(rows) / len(run)
-    if quality < (_LIKELY / 3 if is_paged else _LIKELY):
+    titled = len(rows) / len({slot.link.href for slot in run})
+    quality = (fmean(_row_quality(outline, slot, row) for slot, row in read) + 0.4 * dated) * titled
+    follows_trail = bool(outline.trail and _is_near(outline, outline.trail.end, start))
+    if quality < _LIKELY * (0.3 if is_paged else 0.8 if follows_trail else 1):
         return None
-    trail = outline.trail
-    follows_trail = bool(trail and _is_near(outline, trail.end, start))
     is_aside = not is_paged and _is_aside(outline, slots)
-    return Block(slots, rows, min(quality, 1), dated, is_paged, follows_trail, is_aside)
+    return Block(slots, rows, min(quality, 1), dated, is_paged, follows_trail, is_aside, _heading(outline, start))
+
+
+def _heading(outline: Outline, start: int) -> str:
+    trail = outline.trail
+    has_more_link = start > 1 and names_nothing(outline.texts[start - 1]) and outline.owners[start - 1].link
+    place = start - 2 if has_more_link else start - 1
+    if place < 0 or (trail and trail.start <= place < trail.end):
+        return ""
+    text = outline.texts[place]
+    is_heading = (has_more_link or outline.owners[place].block.tag in HEADINGS) and not is_date_only(text)
+    return text if is_heading and text not in outline.title and not (trail and text in trail.names) else ""
 
 
 def _is_menu(outline: Outline, run: Run) -> bool:
@@ -106,8 +122,8 @@ def _row_quality(outline: Outline, slot: Slot, row: Row) -> float:
         return 0
     size = width(row.title) if not row.title.isascii() else len(row.title) * 0.6
     quality = 0.42 * min(max(size - 6, 0) / 18, 1)
-    quality += 0.25 if addresses.suggests_article(row.url) else -0.15 * addresses.suggests_list(row.url)
-    return quality + 0.2 * _is_card(outline, slot)
+    quality += 0.2 if addresses.suggests_article(row.url) else -0.15 * addresses.suggests_list(row.url)
+    return quality + 0.1 * addresses.is_numbered(row.url) + 0.25 * _is_card(outline, slot)
 
 
 def _is_card(outline: Outline, slot: Slot) -> bool:
@@ -117,14 +133,12 @@ def _is_card(outline: Outline, slot: Slot) -> bool:
     if len(places) > 1 and any(len(outline.texts[place]) > 40 for place in places):
         return True
     inner = outline.boxes[box.order : min(box.last, box.order + 12) + 1]
-    return bool(places) and any(part.tag == "img" and not part.get("src").endswith(".gif") for part in inner)
+    pictures = (part for part in inner if part.tag == "img" and not part.get("src").endswith(".gif"))
+    return any(places or width(picture.get("alt")) > _MENU_WIDTH for picture in pictures)
 
 
-def _is_next_to(outline: Outline, strip: Strip, start: int, end: int) -> bool:
-    if strip.start >= end:
-        between = outline.owners[end : min(strip.start, end + 12)]
-        return _is_near(outline, end, strip.start, 300) and sum(bool(owner.link) for owner in between) < 2
-    return False
+def _is_just_after(outline: Outline, strip: Strip, end: int) -> bool:
+    return _is_near(outline, end, strip.start, 300) and sum(bool(o.link) for o in outline.owners[end : strip.start]) < 2
 
 
 def _is_near(outline: Outline, end: int, start: int, characters: int = _NEAR) -> bool:
@@ -136,13 +150,13 @@ def _is_aside(outline: Outline, slots: Sequence[Slot]) -> bool:
     in_trail = outline.trail and outline.trail.end >= start > outline.trail.start
     headings = [] if in_trail else [text for text in outline.texts[max(start - 2, 0) : start] if width(text) < 28]
     is_labelled = any(_SIDE_HEADING.search(text) and text not in outline.title for text in headings)
-    return is_labelled or slots[0].link.zone is Zone.SIDE
+    return is_labelled or slots[0].link.zone is not Zone.CONTENT
 
 
 _WEIGHTS: tuple[tuple[Callable[[Block], bool], float], ...] = (
-    (lambda block: block.is_paged, 4),
+    (lambda block: block.is_paged, 5),
     (lambda block: block.follows_trail, 2),
-    (lambda block: block.is_aside, 0.2),
+    (lambda block: block.is_aside, 0.15),
     (lambda block: block.dated > 0.5, 1.3),
     (lambda block: len(block.rows) == 1, 0.7),
 )

@@ -2,6 +2,7 @@
 
 import re
 
+from caifeng.extract.dates import first_date
 from caifeng.extract.outline import Outline, Zone, width
 from caifeng.extract.outline.boxes import HEADINGS
 from caifeng.extract.vocabulary import load
@@ -17,10 +18,12 @@ def title_parts(title: str) -> list[str]:
 
 
 def find_column(outline: Outline, list_start: int | None) -> str | None:
+    headings = _headings(outline, list_start)
     candidates = [
         outline.page.meta.get("columnname", ""),
+        *(name for name in headings if name in outline.title and outline.trail and name not in outline.trail.names),
         *reversed(outline.trail.names if outline.trail else []),
-        *_headings(outline, list_start),
+        *headings,
         *title_parts(outline.title),
     ]
     names = (_PAGE_NUMBER.sub("", name) for name in candidates if width(name) <= _LONGEST)
@@ -31,4 +34,5 @@ def _headings(outline: Outline, list_start: int | None) -> list[str]:
     """The headings just above the list, nearest first."""
     owners = outline.owners[max(list_start - 6, 0) : list_start] if list_start else []
     blocks = (owner.block for owner in reversed(owners) if owner.zone is Zone.CONTENT)
-    return [outline.text_of(block) for block in blocks if block.tag in HEADINGS]
+    texts = (outline.text_of(block) for block in blocks if block.tag in HEADINGS)
+    return [text for text in texts if not first_date(text)]

@@ -26,6 +26,7 @@ _MONTH = rf"(?P<month>\d\d?|{_MONTH_NAME})"
 _PARTS = [
     re.compile(rf"\W*+{form}\W*+", re.I)
     for form in (
+        rf"{_YEAR}(?P<month>\d\d)(?P<day>\d\d)",
         rf"{_YEAR}年?",
         rf"{_YEAR}[\W年]++{_MONTH}月?",
         rf"{_MONTH}[\W月]++{_YEAR}年?",
@@ -82,8 +83,8 @@ def _label_rank(label: str) -> int:
 def _split_date(texts: Sequence[str]) -> date | None:
     """A date set as a calendar leaf, its parts in neighbouring elements."""
     parts = [_part(text) for text in texts if len(text) > 1 or text.isalnum() or not text]
-    for start in range(len(parts) - 1):
-        for window in (parts[start : start + 2], parts[start : start + 3]):
+    for start in range(len(parts)):
+        for window in (parts[start : start + size] for size in (1, 2, 3)):
             if all(window) and (value := _assemble(window)):
                 return value
     return None

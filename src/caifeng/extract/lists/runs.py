@@ -3,8 +3,8 @@
 import re
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from itertools import groupby
+from collections.abc import Sequence
+from itertools import chain, groupby
 from typing import NamedTuple
 
 from caifeng.extract.lists import addresses
@@ -15,11 +15,12 @@ from caifeng.extract.outline.boxes import name_parts
 from caifeng.extract.vocabulary import any_of, load
 
 _ROW_TAGS = frozenset({"li", "tr", "article", "dl", "dd"})
-_SHOWS_DATE = re.compile(r"\d[-/.年月] ?\d|\b(?:19|20)\d\d$")
+_SHOWS_DATE = re.compile(r"\d[-/.年月] ?\d|\b(?:19|20)\d\d(?:[01]\d[0-3]\d)?$")
 _NOT_A_ROW = frozenset({"tag", "category", "author", "prev", "next", "home"})
 NEIGHBOUR = re.compile(rf"\W*+{any_of(load('lists')['neighbours'])}(?![a-z])(?:\W|$|文章|新闻|信息)", re.I)
 _DEEPEST_ROW = 12
 _LONGEST_LABEL = 16
+_MOST_ROW_TEXTS = 20
 _LONGEST_LONE_ROW = 500
 
 
@@ -35,14 +36,21 @@ Span = tuple[int, int]
 
 
 def find_runs(outline: Outline, landmarks: Sequence[Span]) -> list[Run]:
-    """Every run outside the page's frame. No row holds a landmark: a pager or the breadcrumb trail."""
+    """Every run outside the page's frame. No row holds a pager, the trail or the page's own headline."""
     taken = {place for start, end in landmarks for place in range(start, end)}
-    fences = sorted(start for start, _ in landmarks)
+    fences = sorted([*(start for start, _ in landmarks), *headline_places(outline)])
     by_path: dict[int, list[Box]] = defaultdict(list)
     for link in outline.links:
         if _may_lead_a_row(outline, link) and not (link.end > link.start and link.start in taken):
             by_path[link.path].append(link)
     return [run for links in by_path.values() for run in _runs(outline, links, fences)]
+
+
+def headline_places(outline: Outline) -> list[int]:
+    """Where the page shows, unlinked, a long text that its `<title>` opens with."""
+    title = outline.title
+    places = (place for place, text in enumerate(outline.texts) if title.startswith(text) and width(text) >= 16)
+    return [place for place in places if not outline.owners[place].link]
 
 
 def shows_date(outline: Outline, box: Box) -> bool:
@@ -95,7 +103,7 @@ def _runs(outline: Outline, links: list[Box], fences: Sequence[int]) -> list[Run
     if labels := {link for run in siblings for link in _labels(outline, run, len(siblings))}:
         siblings = _sibling_rows([link for link in links if link not in labels], fences)
     runs: list[Run] = []
-    for run in (part for run in siblings for part in _without_lookalikes(outline, run)):
+    for run in chain.from_iterable(map(_without_lookalikes, siblings)):
         if runs and _continues(outline, runs[-1][-1], run[0]):
             runs[-1] += run
         else:
@@ -152,15 +160,15 @@ def _count_dates(outline: Outline, box: Box) -> int:
     return sum(len(text) < 40 and bool(_SHOWS_DATE.search(text)) for text in texts)
 
 
-def _without_lookalikes(outline: Outline, run: Run) -> Iterator[Run]:
+def _without_lookalikes(run: Run) -> list[Run]:
     """Split up large parts of the page that merely have one link each at the same depth."""
-    if 1 < len(run) < 4 and run[0].box.tag not in _ROW_TAGS:
-        shared = frozenset.intersection(*(name_parts(slot.box.get("class")) for slot in run))
-        counts = [slot.box.end - slot.box.start for slot in run]
-        if not shared and max(counts) > 2 * min(counts) + 4:
-            yield from ([slot] for slot in run)
-            return
-    yield run
+    if not 1 < len(run) < 5 or run[0].box.tag in _ROW_TAGS:
+        return [run]
+    counts = [slot.box.end - slot.box.start for slot in run]
+    classes = {" ".join(slot.box.get("class").split()[:1]) for slot in run}
+    are_named_alike = len(classes) == 1 and all(classes) and all(slot.link.start - slot.box.start < 6 for slot in run)
+    are_small = max(counts) <= min(2 * min(counts) + 4, _MOST_ROW_TEXTS)
+    return [run] if are_named_alike or are_small else [[slot] for slot in run]
 
 
 def _continues(outline: Outline, last: Slot, first: Slot) -> bool:
@@ -180,11 +188,15 @@ def _continues(outline: Outline, last: Slot, first: Slot) -> bool:
 def _lone_row(outline: Outline, slot: Slot) -> Slot:
     """With no neighbour to bound it, a row is the nearest element that shows a date, or else the nearest list item."""
     boxes = [box for box in slot.link.lineage(7) if slot.box.holds(box) and _is_row_sized(outline, box)]
-    whole = (box for box in boxes if box.tag == "article")
+    whole = (box for box in slot.link.lineage(5) if box.tag == "article" and _is_headed_by(box, slot.link))
     dated = (box for box in boxes if box.block is box and shows_date(outline, box))
     listed = (box for box in boxes if box.tag in _ROW_TAGS)
     return Slot(next(whole, None) or next(dated, None) or next(listed, None) or slot.link, slot.link)
 
 
+def _is_headed_by(box: Box, link: Box) -> bool:
+    return link.block.tag in ("h1", "h2", "h3") and link.start - box.start < 4
+
+
 def _is_row_sized(outline: Outline, box: Box) -> bool:
-    return box.end - box.start <= 20 and outline.size(box.start, box.end) <= _LONGEST_LONE_ROW
+    return box.end - box.start <= _MOST_ROW_TEXTS and outline.size(box.start, box.end) <= _LONGEST_LONE_ROW

@@ -4,6 +4,7 @@ import re
 from itertools import groupby
 from typing import NamedTuple
 
+from caifeng.extract.lists import addresses
 from caifeng.extract.lists.row_dates import is_date_only
 from caifeng.extract.outline import Box, Outline, width
 from caifeng.extract.outline.boxes import HEADINGS
@@ -47,8 +48,7 @@ def find_title(outline: Outline, row: Box, link: Box) -> Title | None:
     links = [box for box in boxes if box.href == link.href] or [link]
     shown = _linked_title(outline, links) or _heading_title(outline, row, boxes)
     stated = [text for box in links for text in _stated_titles(outline, box)]
-    if not shown:
-        shown = Title(stated[0], link.start, link.start) if stated else _title_within(outline, row)
+    shown = shown or _fallback_title(outline, row, link, stated)
     return _completed(_cleaned(shown), stated) if shown else None
 
 
@@ -63,6 +63,16 @@ def _linked_title(outline: Outline, links: list[Box]) -> Title | None:
 def _heading_title(outline: Outline, row: Box, boxes: list[Box]) -> Title | None:
     headings = (box for box in boxes if box.tag in HEADINGS and box is not row and not box.link)
     return next(filter(None, (_title_within(outline, box) for box in headings)), None)
+
+
+def _fallback_title(outline: Outline, row: Box, link: Box, stated: list[str]) -> Title | None:
+    """For a link that is a picture or "read more", or whose text only looks like a date or a field."""
+    tooltip = Title(stated[0], link.start, link.start) if stated else None
+    if tooltip and width(tooltip.text) >= _SHORTEST_SURE_TITLE:
+        return tooltip
+    text = outline.text_of(link)
+    is_own = link.end - link.start == 1 and len(text) > 4 and not _NO_TITLE.fullmatch(text) and row.end - row.start > 1
+    return _title_within(outline, row) or tooltip or (Title(text, link.start, link.end) if is_own else None)
 
 
 def _title_within(outline: Outline, box: Box) -> Title | None:
@@ -118,7 +128,7 @@ def _stated_titles(outline: Outline, link: Box) -> list[str]:
     values = (box.get("title") or box.get("alt") or box.get("aria-label") for box in boxes if box.attributes)
     lines = (" ".join(value.splitlines()[0].split()) for value in values if value)
     bare = (_without(_MORE_OPENING, _without(_TITLE_LABEL, line)) for line in lines)
-    return [text for text in bare if not names_nothing(text)]
+    return [text for text in bare if not names_nothing(text) and not addresses.is_picture(text)]
 
 
 def _cleaned(title: Title) -> Title:

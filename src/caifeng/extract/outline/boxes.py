@@ -21,16 +21,17 @@ class Zone(IntEnum):
     """How far from the page's own content an element is."""
 
     CONTENT = 0
-    SIDE = 1
-    FRAME = 2
+    HIDDEN = 1
+    SIDE = 2
+    FRAME = 3
 
 
 class Box:
     """An element, holding the outline's texts from `start` up to `end`."""
 
     __slots__ = (
-        "attributes", "block", "end", "href", "last", "link", "names", "node", "order", "parent", "path", "start", "tag",
-        "zone",
+        "attributes", "block", "end", "href", "last", "link", "names", "node", "order", "parent", "path", "start",
+        "tag", "zone",
     )  # fmt: skip
 
     def __init__(self, node: LexborNode, tag: str, parent: "Box | None", order: int, start: int) -> None:
@@ -51,6 +52,12 @@ class Box:
 
     def get(self, attribute: str) -> str:
         return (self.attributes.get(attribute) or "").strip()
+
+    @property
+    def handler(self) -> str:
+        """The call that a click makes, unless it does nothing or only warns."""
+        calls = (self.get("onclick"), self.get("href"))
+        return next((call for call in calls if "(" in call.replace("void(", "") and "alert(" not in call), "")
 
     def holds(self, other: "Box") -> bool:
         return self.order <= other.order <= self.last

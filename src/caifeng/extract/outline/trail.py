@@ -27,7 +27,12 @@ def find_trail(texts: Sequence[str], owners: Sequence[Box]) -> Trail | None:
             end = _end(texts, owners, index)
             label = _LABEL.match(text)
             steps = [text[label.end() :] if label else text, *texts[index + 1 : end]]
-            names = [name for step in steps for part in _SEPARATOR.split(step) if (name := part.strip(" -|:：·"))]
+            names = [
+                name
+                for step in steps
+                for part in _SEPARATOR.split(step)
+                if (name := " ".join(part.split()).strip(" -|:：·"))
+            ]
             return Trail(names, index, end)
     return None
 

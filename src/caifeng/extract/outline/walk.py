@@ -8,7 +8,7 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from caifeng.extract.dates import first_date
 from caifeng.extract.outline.boxes import Box, Zone, named_zone, width
-from caifeng.extract.outline.scripts import clicked_address, stored_records, written_markup
+from caifeng.extract.outline.scripts import Functions, clicked_address, stored_records, written_markup
 from caifeng.extract.outline.trail import Trail, find_trail
 from caifeng.extract.page import ParsedPage
 
@@ -31,10 +31,10 @@ class Outline:
         self.owners: list[Box] = []
         self.boxes: list[Box] = []
         self.links: list[Box] = []
-        self.scripts: list[str] = []
         if root := _root(page):
             self._walk(root)
             self._mark_zones()
+            self._follow_calls()
 
     def text(self, start: int, end: int) -> str:
         return " ".join("".join(self.raw[start:end]).split()).strip(_BLANK)
@@ -57,6 +57,12 @@ class Outline:
     def title(self) -> str:
         element = self.page.tree.css_first("title")
         return " ".join(element.text().split()) if element else ""
+
+    @cached_property
+    def script(self) -> str:
+        """The inline scripts, without the lines that are commented out."""
+        lines = (line for element in self.page.tree.css("script") for line in element.text().splitlines())
+        return "\n".join(line for line in lines if not line.lstrip().startswith("//"))
 
     @cached_property
     def _sizes(self) -> list[int]:
@@ -105,21 +111,32 @@ class Outline:
             self.raw[-1] += " "
 
     def _written(self, script: LexborNode) -> LexborNode | None:
-        source = script.text()
-        self.scripts.append(source)
-        markup = written_markup(source)
+        markup = written_markup(script.text())
         body = LexborHTMLParser(markup).body if markup else None
         return body.first_child if body else None
 
+    def _follow_calls(self) -> None:
+        if calling := [link for link in self.links if not link.href and link.handler]:
+            functions = Functions(self.script)
+            for link in calling:
+                link.href = functions.called_address(link.handler)
+
     def _mark_zones(self) -> None:
         weights = [0, *accumulate(map(_weight, self.texts, self.owners))]
+        most = max(400, 0.7 * weights[-1])
         for box in self.boxes[1:]:
             zone = box.parent.zone if box.parent else Zone.CONTENT
             if zone is not Zone.FRAME and (own := _own_zone(box)) > zone:
                 # An unclosed tag or a loose name can put a page's whole content "in the menu".
-                weight = weights[box.end] - weights[box.start]
-                zone = zone if weight > max(400, 0.7 * weights[-1]) else own
+                is_content = weights[box.end] - weights[box.start] > most and not self._is_sidebar(box)
+                zone = zone if is_content else own
             box.zone = zone
+
+    def _is_sidebar(self, box: Box) -> bool:
+        """Beside a short article or an empty column, a real sidebar does hold most of the text."""
+        if box.tag != "aside" and "sidebar" not in box.names.lower():
+            return False
+        return all(len(text) < 80 for text in self.texts[box.start : box.end])
 
 
 def _root(page: ParsedPage) -> LexborNode | None:
@@ -142,5 +159,5 @@ def _weight(text: str, owner: Box) -> int:
 def _own_zone(box: Box) -> Zone:
     zone = named_zone(box.tag, box.names)
     if zone is Zone.CONTENT and "style" in box.attributes and _HIDDEN.search(box.get("style")):
-        return Zone.SIDE
+        return Zone.HIDDEN
     return zone

@@ -15,7 +15,6 @@ PAGERS: tuple[Pager, ...] = (
     trs.trs_call,
     trs.trs_variables,
     webplus.page_numbers,
-    scripted.page_function,
     stated.in_words,
     scripted.higher_number,
     scripted.next_button,

@@ -20,7 +20,7 @@ _OPTION = re.compile(r"(?:第|page)?\s*(\d{1,5})\s*(?:页|/\d+页?)?", re.I)
 def next_links(page: ListPage) -> list[Box]:
     """The enabled links that say "next page", the nearest to the list first."""
     links = (link for link in page.outline.links if _says_next(page, link) and not is_disabled(link))
-    return sorted(links, key=lambda link: page.distance(link.start))
+    return sorted((link for link in links if not page.goes_nowhere(link)), key=lambda link: page.distance(link.start))
 
 
 def is_disabled(link: Box) -> bool:
@@ -37,14 +37,13 @@ def next_link(page: ListPage) -> Paging | None:
 def next_number(page: ListPage) -> Paging | None:
     if not (strip := page.strip) or not strip.numbers:
         return None
-    is_first_page = min(strip.numbers) <= 2 and not addresses.is_paged(page.outline.page.url or "")
-    current = strip.current or (1 if is_first_page else None)
+    current = strip.current or (1 if min(strip.numbers) <= 2 and page.is_first else None)
     following = strip.numbers.get(current + 1) if current else None
     return page.leading_to(following.link.href) if following and following.link else None
 
 
 def next_icon(page: ListPage) -> Paging | None:
-    """An arrow or a picture. Carousels and calendars have them too, so it must be in a pager or lead to a numbered page."""
+    """An arrow or a picture. Carousels have them too, so it must be in a pager or lead to a numbered page."""
     if page.strip and page.strip.numbers and page.strip.current == max(page.strip.numbers):
         return None
     links = [

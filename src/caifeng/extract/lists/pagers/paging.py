@@ -1,12 +1,15 @@
 """What every pager is given, and what it answers."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 from caifeng.extract.lists import addresses
 from caifeng.extract.lists.pagers.strips import Strip
-from caifeng.extract.outline import Outline
+from caifeng.extract.outline import Box, Outline
+
+_PAGE_ARGUMENT = re.compile(r"""\(\s*+["']?(\d{1,6})["']?\s*+\)""")
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,14 +33,19 @@ class ListPage:
         return min(self.strips, key=lambda strip: self.distance(strip.start), default=None)
 
     @cached_property
-    def script(self) -> str:
-        """The inline scripts, without the lines that are commented out."""
-        head = [node.text() for node in self.outline.page.tree.css("head script")]
-        lines = (line for source in (*self.outline.scripts, *head) for line in source.splitlines())
-        return "\n".join(line for line in lines if not line.lstrip().startswith("//"))
+    def is_first(self) -> bool:
+        """Whether nothing suggests that this is a later page."""
+        return not addresses.is_paged(self.outline.page.url or "") and not (self.strip and self.strip.goes_back)
 
     def distance(self, place: int) -> tuple[bool, int]:
         return place < self.list_end, abs(place - self.list_end)
+
+    def goes_nowhere(self, link: Box) -> bool:
+        """Whether a link calls for a page that the pager has already reached."""
+        call = _PAGE_ARGUMENT.search(link.handler.replace("void(", ""))
+        current = (self.strip.current if self.strip else None) or 1
+        is_at_end = not self.strip or current >= max(self.strip.numbers, default=0)
+        return bool(call and int(call[1]) <= current and is_at_end)
 
     def leading_to(self, href: str | None) -> Paging | None:
         """The answer for a link said to be next. On a last page it often leads to this page, or back to the first."""

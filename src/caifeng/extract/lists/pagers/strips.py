@@ -13,6 +13,7 @@ _WORDS = load("pagers")
 _TURNING = [word for key in ("next", "previous", "more") for word in _WORDS[key]]
 _TOKEN = re.compile(rf"(?:[\W\d]|{any_of([*_TURNING, *_WORDS['ends'], *_WORDS['filler']])})++", re.I)
 _TURNS = re.compile(any_of(_TURNING), re.I)
+_PREVIOUS = re.compile(any_of(_WORDS["previous"]), re.I)
 _BARE_TURN = re.compile(r"\W*+(?:next|prev|previous|show more|older|newer)\W*+", re.I)
 _DATE = re.compile(r"\d[-/.]\d\d?[-/.]\d|\d{4}[-/.]\d|^0\d[-/]|\d:\d\d")
 _NUMBER = re.compile(r"\W{0,2}(?:第|page )? ?(\d{1,5}) ?页?\W{0,2}", re.I)
@@ -38,6 +39,7 @@ class Strip:
     current: int | None
     page_count: int | None
     total: int | None
+    goes_back: bool  # whether it has a live link to the previous page
 
     @property
     def is_last(self) -> bool:
@@ -56,14 +58,8 @@ def find_strips(outline: Outline) -> list[Strip]:
     return [strip for places in stretches if (strip := _strip(outline, places))]
 
 
-def handler_of(link: Box) -> str:
-    """The call that a click on a link makes, if any."""
-    calls = (link.get("onclick"), link.get("href"))
-    return next((call for call in calls if "(" in call.replace("void(", "") and "alert(" not in call), "")
-
-
 def is_live(link: Box | None) -> bool:
-    return bool(link and (link.href or handler_of(link)))
+    return bool(link and (link.href or link.handler))
 
 
 def _strip(outline: Outline, places: list[int]) -> Strip | None:
@@ -87,7 +83,8 @@ def _strip(outline: Outline, places: list[int]) -> Strip | None:
         turns or _are_page_links(numbers) or (worded and count is not None) or (total is not None and "共" in text)
     ):
         return None
-    return Strip(start, end, numbers, _marked(outline, numbers) or current, count, total)
+    goes_back = any(_PREVIOUS.search(outline.texts[place]) and is_live(outline.owners[place].link) for place in worded)
+    return Strip(start, end, numbers, _marked(outline, numbers) or current, count, total, goes_back)
 
 
 def _is_token(text: str) -> bool:

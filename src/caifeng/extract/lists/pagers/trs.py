@@ -20,7 +20,7 @@ _ARTICLE_EXTENSION = re.compile(r"t\d{8}_\d++\.(s?html?)")
 
 def trs_call(page: ListPage) -> Paging | None:
     """`createPageHTML(count, current, stem, extension)`: pages count from 0, and the second is `stem_1`."""
-    if not (call := _TRS.search(page.script)):
+    if not (call := _TRS.search(page.outline.script)):
         return None
     count, current = int(call[1]), int(call[2])
     return _numbered(page, f"{call[3]}_{current + 1}.{call[4]}", current + 1 < count, count, call[5])
@@ -28,7 +28,7 @@ def trs_call(page: ListPage) -> Paging | None:
 
 def ucap_call(page: ListPage) -> Paging | None:
     """`createPageHTML(id, count, current, stem, extension, total)`: pages count from 1, and the second is `stem_2`."""
-    if not (call := _UCAP.search(page.script)):
+    if not (call := _UCAP.search(page.outline.script)):
         return None
     count, current = int(call[2]), int(call[3])
     return _numbered(page, f"{call[4]}_{current + 1}.{call[5]}", current < count, count, call[6])
@@ -36,7 +36,7 @@ def ucap_call(page: ListPage) -> Paging | None:
 
 def trs_variables(page: ListPage) -> Paging | None:
     """`var currentPage = 0; var countPage = 20`, numbered as in `trs_call`."""
-    count, current = _COUNT.search(page.script), _CURRENT.search(page.script)
+    count, current = _COUNT.search(page.outline.script), _CURRENT.search(page.outline.script)
     if not count or not current:
         return None
     stem, extension = _file_name(page)
@@ -45,7 +45,7 @@ def trs_variables(page: ListPage) -> Paging | None:
 
 
 def _file_name(page: ListPage) -> tuple[str, str]:
-    if name := _WRITTEN_NAME.search(page.script) or _OWN_NAME.search(page.outline.page.url or ""):
+    if name := _WRITTEN_NAME.search(page.outline.script) or _OWN_NAME.search(page.outline.page.url or ""):
         return name[1], name[2]
     article = _ARTICLE_EXTENSION.search(page.outline.page.markup)
     return "index", article[1] if article else "html"
