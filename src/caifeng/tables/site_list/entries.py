@@ -8,9 +8,8 @@ from caifeng.records import Note
 from caifeng.tables.site_list.addresses import Found
 from caifeng.tables.site_list.grid import Line
 from caifeng.tables.site_list.layout import Table
-from caifeng.tables.site_list.vocabulary import priority_of
+from caifeng.tables.site_list.vocabulary import priority_of, without_number
 
-_NUMBERING = re.compile(r"^(?:\d{1,4}[.、)）．](?!\d)|[(（]\d{1,4}[)）]|[-*•·]\s)\s*")
 _QUOTED_LENGTH = 80
 
 
@@ -64,7 +63,7 @@ def _entries(table: Table, line: Line) -> Iterator[SiteEntry]:
     for url in found.addresses:
         yield SiteEntry(
             url=url,
-            name=_NUMBERING.sub("", f"{name} ").strip(),
+            name=without_number(name),
             group=line[table.roles.get("group")].text,
             priority=priority_of(line[table.roles.get("priority")].text) or 0,
             details={heading: line[column].text for column, heading in table.details.items()},

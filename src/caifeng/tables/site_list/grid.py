@@ -9,8 +9,10 @@ from caifeng.limits import Limits
 from caifeng.records import Problem
 from caifeng.tables.site_list.addresses import Found, find_addresses
 
+Links = dict[int, dict[int, str]]  # a sheet's, by row and column from 0
+
 SPARE_LINES = 100  # titles, headings and notes, which are no rows of the list
-_INVISIBLE = re.compile("[\x00-\x08\x0e-\x1f\u200b-\u200f\u202a-\u202e\u2060\ufeff\xad]")
+_INVISIBLE = re.compile("[\x00-\x08\x0e-\x1f\u200b\u200e\u200f\u202a-\u202e\u2060\ufeff\xad]")
 
 
 @dataclass(frozen=True)

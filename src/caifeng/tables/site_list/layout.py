@@ -1,12 +1,14 @@
 """Finding the list in a sheet: its headings, its rows, and what each column holds."""
 
+import re
 from collections import Counter
 from dataclasses import dataclass
 
 from caifeng.tables.site_list.grid import Cell, Line, Sheet, column_letters
-from caifeng.tables.site_list.vocabulary import heading_rank, is_heading, is_remark, priority_of
+from caifeng.tables.site_list.vocabulary import heading_rank, is_comment, is_heading, is_remark, priority_of
 
 _HEADINGS_WITHIN = 30  # lines from the top
+_MISTYPED_ADDRESS = re.compile(r"//|www|http", re.I)
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,11 +33,8 @@ def find_table(sheet: Sheet) -> Table | None:
         return None
     if headings is None:
         lines = _without_titles(lines)
-    roles = _named_roles(headings, url) if headings else _guessed_roles(lines, url)
-    if "name" not in roles and not any(line[url].found.rest for line in lines if line[url].found.addresses):
-        roles |= _guessed_name(lines, roles, headings)
-    details = _details(lines, headings, roles)
-    return Table(sheet.place, lines, roles, details, headings is not None)
+    roles = _named_roles(lines, headings, url) if headings else _guessed_roles(lines, url)
+    return Table(sheet.place, lines, roles, _details(lines, headings, roles), headings is not None)
 
 
 def _headings(lines: list[Line]) -> Line | None:
@@ -58,7 +57,7 @@ def _is_row(line: Line, headings: Line | None) -> bool:
     if headings and (line.number <= headings.number or line.texts == headings.texts):
         return False
     first = line.texts[0] if line.texts else ""
-    if first.startswith("#") and not first[1:].isdigit():
+    if is_comment(first):
         return False
     return line.has_address or not (is_remark(first) or all(map(_is_number, line.texts)))
 
@@ -68,13 +67,16 @@ def _without_titles(lines: list[Line]) -> list[Line]:
     first = next(index for index, line in enumerate(lines) if line.has_address)
     if len(lines[first].texts) == 1:
         return lines
-    return [line for line in lines[:first] if len(line.texts) > 1] + lines[first:]
+    rows = [line for line in lines[:first] if len(line.texts) > 1 or _MISTYPED_ADDRESS.search("".join(line.texts))]
+    return rows + lines[first:]
 
 
 def _address_column(lines: list[Line], headings: Line | None) -> int | None:
     scores: Counter[int] = Counter()
     for line in lines:
-        scores.update({column: _weight(cell) for column, cell in enumerate(line.cells) if cell.found.addresses})
+        for column, cell in enumerate(line.cells):
+            if cell.found.addresses:  # an address alone on its line says little about the columns
+                scores[column] += _weight(cell) * min(len(line.texts), 2)
     if headings:
         columns = [column for column in scores if heading_rank(headings[column].text, "contact") is None]
         named = [column for column in columns if heading_rank(headings[column].text, "url") is not None]
@@ -86,13 +88,17 @@ def _weight(cell: Cell) -> int:
     return 1 + cell.found.explicit + 2 * (not cell.found.rest)
 
 
-def _named_roles(headings: Line, url: int) -> dict[str, int]:
+def _named_roles(lines: list[Line], headings: Line, url: int) -> dict[str, int]:
     roles = {"url": url}
     for role in ("group", "priority", "name"):
         ranks = {column: heading_rank(cell.text, role) for column, cell in enumerate(headings.cells)}
         ranked = [(rank, column) for column, rank in ranks.items() if rank is not None and column not in roles.values()]
         if ranked:
             roles[role] = min(ranked)[1]
+    if "name" not in roles:  # under an unknown heading, only values that all differ are taken for names
+        values = _columns(lines)
+        names = [c for c in _wordy_columns(lines, roles) if c < url and 1 < len(set(values[c])) == len(values[c])]
+        roles |= {"name": names[-1]} if names else {}
     return roles
 
 
@@ -100,23 +106,22 @@ def _guessed_roles(lines: list[Line], url: int) -> dict[str, int]:
     """Without headings, the order is taken to be name, address, group, priority."""
     roles = {"url": url}
     for column, values in _columns(lines).items():
-        if column > url and all(priority_of(value) is not None and len(value) < 8 for value in values):
+        if column > url and 2 * sum(priority_of(value) is not None for value in values) >= len(values):
             roles.setdefault("priority", column)
-    if not any(line[url].link and line[url].found.rest for line in lines) or url > 0:
-        roles |= _guessed_name(lines, roles, None)
+    if (name := _guessed_name(lines, roles)) is not None:
+        roles["name"] = name
     if groups := [column for column in _wordy_columns(lines, roles) if column > url]:
         roles["group"] = groups[0]
     return roles
 
 
-def _guessed_name(lines: list[Line], roles: dict[str, int], headings: Line | None) -> dict[str, int]:
+def _guessed_name(lines: list[Line], roles: dict[str, int]) -> int | None:
     """Names differ from row to row, and stand next to the address, usually before it."""
-    url, values = roles["url"], _columns(lines)
-    columns = _wordy_columns(lines, roles)
-    if headings:  # under an unknown heading, only values that all differ are taken for names
-        columns = [column for column in columns if column < url and len(set(values[column])) == len(lines) > 1]
-    columns = [column for column in columns if column < url] or columns[:1]
-    return {"name": max(columns, key=lambda column: (len(set(values[column])), column))} if columns else {}
+    url, values, columns = roles["url"], _columns(lines), _wordy_columns(lines, roles)
+    if before := [column for column in columns if column < url]:
+        return max(before, key=lambda column: (len(set(values[column])), column))
+    named_in_place = all(line[url].found.rest for line in lines if line.has_address)
+    return columns[0] if columns and not named_in_place else None
 
 
 def _wordy_columns(lines: list[Line], roles: dict[str, int]) -> list[int]:
@@ -142,10 +147,10 @@ def _details(lines: list[Line], headings: Line | None, roles: dict[str, int]) ->
 
 
 def _columns(lines: list[Line]) -> dict[int, list[str]]:
-    """The values in each column that has any, on the lines that have an address."""
+    """The values in each column that has any, on the lines that have an address and something more."""
     columns: dict[int, list[str]] = {}
     for line in lines:
-        for column, cell in enumerate(line.cells if line.has_address else ()):
+        for column, cell in enumerate(line.cells if line.has_address and len(line.texts) > 1 else ()):
             if cell.text:
                 columns.setdefault(column, []).append(cell.text)
     return dict(sorted(columns.items()))

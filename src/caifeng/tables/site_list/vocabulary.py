@@ -39,6 +39,16 @@ def is_remark(text: str) -> bool:
     return text.casefold().startswith(tuple(WORDS["remarks"]))
 
 
+def is_comment(text: str) -> bool:
+    """Whether a line that starts so is switched off. "#" alone is a heading, "#3" a number and "#N/A" an error."""
+    return bool(re.match(r"#(?!$|[,;|\t]|\d+(?:$|[,;|\t])|N/A|[A-Z/0]+[!?])|//(?:\s|https?:|www\.)", text))
+
+
+def without_number(name: str) -> str:
+    """A name without the number or bullet that a list gave it."""
+    return re.sub(r"^(?:\d{1,4}[.、)）．](?!\d)|[(（]\d{1,4}[)）]|[-*•·](?!\S))\s*", "", name)
+
+
 def priority_of(text: str) -> int | None:
     """Higher goes first; None if the text is no priority."""
     number = unicodedata.normalize("NFKC", text).replace("−", "-").lstrip("'")

@@ -10,11 +10,11 @@ from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, Pass
 
 from caifeng.limits import Limits
 from caifeng.records import Problem
-from caifeng.tables.site_list.grid import Cell, Line, Sheet, make_sheet, tidy
-from caifeng.tables.site_list.xlsx_links import Links, read_links
+from caifeng.tables.site_list import xls_links, xlsx_links
+from caifeng.tables.site_list.grid import Cell, Line, Links, Sheet, make_sheet, tidy
 
 _ZIP, _COMPOUND_FILE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
-_DAMAGED = (CalamineError, BadZipFile, ExpatError, zlib.error, EOFError, KeyError, ValueError, RuntimeError)
+_DAMAGED = (CalamineError, BadZipFile, ExpatError, zlib.error, EOFError, OSError, KeyError, ValueError, RuntimeError)
 
 
 def is_workbook(data: bytes) -> bool:
@@ -24,13 +24,16 @@ def is_workbook(data: bytes) -> bool:
 def read_workbook(data: bytes, file: str, limits: Limits) -> list[Sheet]:
     try:
         # Links come first: reading them checks the archive's limits before calamine unpacks anything.
-        links = read_links(data, file, limits) if data.startswith(_ZIP) else {}
+        links = xlsx_links.read_links(data, file, limits) if data.startswith(_ZIP) else xls_links.read_links(data)
         with CalamineWorkbook.from_filelike(BytesIO(data)) as workbook:
             return list(_sheets(workbook, links, file, limits))
     except PasswordError:
         raise Problem("site_list.password", file=file) from None
-    except _DAMAGED as error:
-        raise Problem("site_list.unreadable", file=file) from error
+    except BaseException as error:
+        # Some damage makes calamine panic, with an exception that is no `Exception` and can't be imported.
+        if isinstance(error, _DAMAGED) or type(error).__name__ == "PanicException":
+            raise Problem("site_list.unreadable", file=file) from error
+        raise
 
 
 def _sheets(workbook: CalamineWorkbook, links: dict[str, Links], file: str, limits: Limits) -> Iterator[Sheet]:
@@ -46,7 +49,8 @@ def _lines(sheet: CalamineSheet, links: Links) -> Iterator[Line]:
     # A merged cell, such as a province, belongs to every row that it spans.
     for (top, left), (bottom, _right) in sheet.merged_cell_ranges or ():
         for row in rows[top + 1 : bottom + 1]:
-            row[left : left + 1] = rows[top][left : left + 1]
+            if any(value != "" for value in row):
+                row[left : left + 1] = rows[top][left : left + 1]
     for index, row in enumerate(rows):
         linked = links.get(index, {})
         if linked or any(value != "" for value in row):

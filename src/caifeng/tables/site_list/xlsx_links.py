@@ -10,9 +10,8 @@ from zipfile import ZipFile
 
 from caifeng.limits import MIB, Limits
 from caifeng.records import Problem
-from caifeng.tables.site_list.grid import check_limit, column_letters
+from caifeng.tables.site_list.grid import Links, check_limit, column_letters
 
-Links = dict[int, dict[int, str]]  # by row and column, from 0
 Attributes = dict[str, str]
 
 MOST_CELLS = 5_000_000  # calamine keeps every cell up to the furthest one in memory, empty or not
@@ -25,6 +24,7 @@ def read_links(data: bytes, file: str, limits: Limits) -> dict[str, Links]:
     """Each sheet's links, by the sheet's name."""
     with ZipFile(BytesIO(data)) as archive:
         _check_archive(archive, file, limits)
+        archive.getinfo(_WORKBOOK)  # any other kind of archive would reach calamine unchecked
         parts = _relationships(archive, _WORKBOOK)
         return {
             sheet["name"]: _sheet_links(archive, normpath(join("/xl", parts[sheet["id"]])).lstrip("/"), file)
