@@ -4,9 +4,9 @@ import csv
 from pathlib import Path
 
 from caifeng.messages import Language, say
-from caifeng.records import Record
+from caifeng.records import KINDS, Record
 from caifeng.tables.export.collection import Collection
-from caifeng.tables.export.fields import KINDS, detail_headings, fields_of, shown, worded
+from caifeng.tables.export.fields import detail_headings, fields_of, shown, worded
 from caifeng.tables.export.text import as_text
 
 _FIELDS = tuple(dict.fromkeys(field for kind in KINDS for field in fields_of(kind)))

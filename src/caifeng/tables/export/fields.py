@@ -6,9 +6,9 @@ from functools import cache
 from typing import Any, Literal
 
 from caifeng.messages import Language, catalogue, say
-from caifeng.records import Record
+from caifeng.records import KINDS, Record
 
-Style = Literal["text", "prose", "date", "number", "year", "percent", "link"]
+Style = Literal["text", "date", "number", "year", "link"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,38 +24,37 @@ class Field:
 
 
 NEWS, ACTIVITY, PROFILE = ("news",), ("activity",), ("profile",)
-KINDS = NEWS + ACTIVITY + PROFILE
 
 # A kind's sheet shows its fields in this order.
 FIELDS = (
-    Field("source", KINDS, 22),
+    Field("source", KINDS, 24),
     Field("name", ACTIVITY + PROFILE, 34, rated=True),
     Field("type", ACTIVITY, 13, words="activity_type"),
     Field("start", ACTIVITY, 17, "date", rated=True),
     Field("end", ACTIVITY, 17, "date", rated=True),
     Field("place", ACTIVITY, 24, rated=True),
     Field("presenters", ACTIVITY, 16, many=True, rated=True),
-    Field("presenter_introduction", ACTIVITY, 32, "prose", rated=True),
+    Field("presenter_introduction", ACTIVITY, 32, rated=True),
     Field("organizers", ACTIVITY, 26, many=True, rated=True),
     Field("age_limit", ACTIVITY, 16, rated=True),
-    Field("capacity", ACTIVITY, 12, "number", rated=True),
+    Field("capacity", ACTIVITY, 13, "number", rated=True),
     Field("contacts", ACTIVITY, 20, many=True, rated=True),
     Field("fee", ACTIVITY, 12, rated=True),
     Field("signup", ACTIVITY, 28, rated=True),
     Field("signup_deadline", ACTIVITY, 17, "date", rated=True),
-    Field("attendance", ACTIVITY, 14, "number", rated=True),
+    Field("attendance", ACTIVITY, 16, "number", rated=True),
     Field("province", PROFILE, 14, rated=True),
     Field("city", PROFILE, 14, rated=True),
-    Field("founded", PROFILE, 12, "year", rated=True),
-    Field("area_m2", PROFILE, 14, "number", rated=True),
-    Field("collection_size", PROFILE, 14, "number", rated=True),
-    Field("staff_count", PROFILE, 12, "number", rated=True),
-    Field("branch_count", PROFILE, 12, "number", rated=True),
-    Field("yearly_visitors", PROFILE, 14, "number", rated=True),
-    Field("activity_count", PROFILE, 20, "number", derived=True),
-    Field("news_count", PROFILE, 20, "number", derived=True),
-    Field("introduction", ACTIVITY + PROFILE, 60, "prose", rated=True),
-    Field("remarks", ACTIVITY, 24, "prose", rated=True),
+    Field("founded", PROFILE, 14, "year", rated=True),
+    Field("area_m2", PROFILE, 19, "number", rated=True),
+    Field("collection_size", PROFILE, 19, "number", rated=True),
+    Field("staff_count", PROFILE, 14, "number", rated=True),
+    Field("branch_count", PROFILE, 14, "number", rated=True),
+    Field("yearly_visitors", PROFILE, 19, "number", rated=True),
+    Field("activity_count", PROFILE, 28, "number", derived=True),
+    Field("news_count", PROFILE, 28, "number", derived=True),
+    Field("introduction", ACTIVITY + PROFILE, 60, rated=True),
+    Field("remarks", ACTIVITY, 24, rated=True),
     Field("stage", ACTIVITY, 13, words="stage"),
     Field("title", NEWS + ACTIVITY, 48, rated=True),
     Field("published", NEWS + ACTIVITY, 17, "date", rated=True),
@@ -63,7 +62,7 @@ FIELDS = (
     Field("venue", ACTIVITY, 22),
     Field("credit", NEWS + ACTIVITY, 18, rated=True),
     Field("author", NEWS, 12, rated=True),
-    Field("body", NEWS, 70, "prose", rated=True),
+    Field("body", NEWS, 70, rated=True),
     Field("url", KINDS, 40, "link"),
     Field("flags", NEWS + ACTIVITY, 24, many=True, words="flag"),
     Field("linked_urls", ACTIVITY, 40, "link", many=True),
@@ -71,7 +70,7 @@ FIELDS = (
     Field("attachment_names", NEWS, 26, many=True),
     Field("attachments", NEWS, 40, "link", many=True),
     Field("images", NEWS, 40, "link", many=True),
-    Field("clicks", NEWS + ACTIVITY, 10, "number"),
+    Field("clicks", NEWS + ACTIVITY, 12, "number"),
     Field("collected", KINDS, 17, "date"),
     Field("group", KINDS, 12),
 )
@@ -89,13 +88,22 @@ def value_of(record: Record, field: Field) -> Any:
 
 
 def shown(record: Record, field: Field, language: Language) -> Any:
-    """The value for people to read: codes are worded and a list is a line an item. Dates and numbers stay so."""
+    """The value for people to read: codes are worded and lists joined. Dates and numbers stay so."""
     value = value_of(record, field)
     if isinstance(value, Mapping):
-        return "\n".join(f"{worded('field', name, language)} ← {origin}" for name, origin in value.items())
+        return _origins(value, language)
     if isinstance(value, list | tuple):
-        return "\n".join(worded(field.words, str(item), language) for item in value if item is not None)
+        separator = "\n" if field.style == "link" else say("export.separator", language)
+        return separator.join(worded(field.words, str(item), language) for item in value if item is not None)
     return worded(field.words, value, language) if field.words and value else value
+
+
+def _origins(filled: Mapping[str, str], language: Language) -> str:
+    """A line for each notice, naming the fields that it supplied."""
+    names: dict[str, list[str]] = {}
+    for name, url in filled.items():
+        names.setdefault(url, []).append(worded("field", name, language))
+    return "\n".join(f"{say('export.separator', language).join(names[url])} ← {url}" for url in names)
 
 
 def worded(subject: str, code: str, language: Language) -> str:

@@ -1,6 +1,7 @@
 """Writing files so that a failure spoils nothing, and says what to do."""
 
 import errno
+import os
 import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -40,8 +41,9 @@ def _cause(error: OSError, path: Path) -> str:
     if getattr(error, "winerror", None) in _WINDOWS_IN_USE:
         return "export.in_use"
     # Windows reports a file that Excel holds as a lack of permission for that file.
-    if isinstance(error, PermissionError) and str(path) in (error.filename, error.filename2):
-        return "export.in_use" if path.suffix else "export.unwritable"
+    about_the_file = {str(path), os.path.realpath(path)} & {error.filename, error.filename2}
+    if isinstance(error, PermissionError) and about_the_file and os.access(path, os.F_OK):
+        return "export.in_use"
     return "export.unwritable"
 
 

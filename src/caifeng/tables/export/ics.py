@@ -90,7 +90,7 @@ def _location(record: Record) -> str:
 
 def _description(record: Record, language: Language) -> str:
     facts = [
-        say("export.labelled", language, label=say(f"field.{field.name}", language), value=text.replace("\n", "; "))
+        say("export.labelled", language, label=say(f"field.{field.name}", language), value=text)
         for field in fields_of("activity")
         if field.name in _DESCRIBED and (text := as_text(shown(record, field, language)))
     ]

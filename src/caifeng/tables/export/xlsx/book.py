@@ -18,19 +18,23 @@ RULE = "#D9DEE3"
 FONTS = {"zh": "Microsoft YaHei", "en": "Calibri"}
 _FONT_SIZES = {"zh": 10, "en": 11}
 
-_CELL = {"valign": "top", "bottom": 1, "bottom_color": RULE}
+_CELL = {"valign": "top"}
+_HEADING = {"bold": True, "font_color": "white", "bg_color": ACCENT, "text_wrap": True, "valign": "vcenter"}
+_HEADING |= {"right": 1, "right_color": RULE}
 _LOOKS: dict[str, dict[str, Any]] = {
-    "heading": {"bold": True, "font_color": "white", "bg_color": ACCENT, "text_wrap": True, "valign": "vcenter"},
+    "heading": _HEADING,
+    "number_heading": _HEADING | {"align": "right", "indent": 2},  # clear of the filter button
     "text": {"text_wrap": True, "num_format": "@"},  # so that editing "=…" doesn't make it a formula either
     "prose": {"text_wrap": True},  # older versions of Excel show long text as #### in the format "@"
     "link": {"text_wrap": True, "font_color": "#0B5CAD", "underline": 1},
     "date": {"num_format": "yyyy-mm-dd", "align": "left"},
     "datetime": {"num_format": "yyyy-mm-dd hh:mm", "align": "left"},
     "month": {"num_format": "yyyy-mm", "align": "left"},
-    "number": {"num_format": "#,##0", "align": "right", "indent": 1},
-    "decimal": {"num_format": "#,##0.0#", "align": "right", "indent": 1},
-    "year": {"num_format": "0", "align": "right", "indent": 1},
-    "percent": {"num_format": "0%", "align": "right", "indent": 1},
+    # "_W" pads a number by that letter's width, to stand under its heading; LibreOffice loses an indent.
+    "number": {"num_format": "#,##0_W_W"},
+    "decimal": {"num_format": "#,##0.0#_W_W"},
+    "year": {"num_format": "0_W_W"},
+    "percent": {"num_format": "0%_W_W"},
 }
 _MARKS: dict[str, dict[str, Any]] = {
     "": {},

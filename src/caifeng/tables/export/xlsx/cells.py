@@ -16,6 +16,7 @@ _FIRST_DAY = (1900, 3)  # Excel has no dates before 1900, and its first two mont
 _EXACT_NUMBERS = 10**15
 _TEXT_FORMAT_LENGTH = 255
 _ONE_ADDRESS = re.compile(r"https?://[^\n]+", re.I)
+_UNSAFE_IN_LINKS = re.compile(r'[\s"<>\\^`{|}]|%(?![0-9a-fA-F]{2})')
 
 
 class Cells:
@@ -24,7 +25,11 @@ class Cells:
     def __init__(self, book: Book, sheet: Worksheet) -> None:
         self._book = book
         self._sheet = sheet
-        self.links = 0  # asked for, so possibly more than the sheet can hold
+        self._links = 0  # asked for, so possibly more than the sheet can hold
+
+    @property
+    def ran_out_of_links(self) -> bool:
+        return self._links > MAX_LINKS
 
     def write(self, row: int, column: int, value: object, style: str, mark: str = "") -> None:
         if isinstance(value, date) and (value.year, value.month) >= _FIRST_DAY:
@@ -32,12 +37,18 @@ class Cells:
         elif isinstance(value, int | float) and abs(value) < _EXACT_NUMBERS:
             look = style if style in ("year", "percent") else "decimal" if value % 1 else "number"
             self._sheet.write_number(row, column, value, self._book.format(look, mark))
-        elif not (text := as_text(value)):
-            self._sheet.write_blank(row, column, None, self._book.format("prose", mark))
-        elif style == "link" and (target := self._link_target(text)):
+        elif value and (text := as_text(value)):
+            self._write_text(row, column, text, style, mark)
+
+    def write_heading(self, column: int, text: str, style: str = "text") -> None:
+        look = "number_heading" if style in ("number", "year", "percent") else "heading"
+        self._sheet.write_string(0, column, as_text(text), self._book.format(look))
+
+    def _write_text(self, row: int, column: int, text: str, style: str, mark: str) -> None:
+        if style == "link" and (target := self._link_target(text)):
             self._sheet.write_url(row, column, target, self._book.format("link", mark), text)
         else:
-            look = "heading" if style == "heading" else "text" if len(text) <= _TEXT_FORMAT_LENGTH else "prose"
+            look = "text" if len(text) <= _TEXT_FORMAT_LENGTH else "prose"
             self._sheet.write_string(row, column, self._fitted(text), self._book.format(look, mark))
 
     def _write_date(self, row: int, column: int, value: date, style: str, mark: str) -> None:
@@ -50,11 +61,11 @@ class Cells:
         if not _ONE_ADDRESS.fullmatch(text):
             return None
         # Excel calls a whole workbook damaged over one link that it can't parse.
-        target = re.sub(r'[\s"<>\\^`{|}]|%(?![0-9a-fA-F]{2})', lambda found: quote(found[0]), text)
+        target = _UNSAFE_IN_LINKS.sub(lambda found: quote(found[0]), text)
         if len(quote(target, safe="%/:?#@!$&'()*+,;=")) > MAX_LINK_LENGTH:
             return None
-        self.links += 1
-        return target if self.links <= MAX_LINKS else None
+        self._links += 1
+        return None if self.ran_out_of_links else target
 
     def _fitted(self, text: str) -> str:
         if len(text) <= MAX_CHARACTERS // 2 or len(units := text.encode("utf-16-le")) <= 2 * MAX_CHARACTERS:

@@ -51,10 +51,10 @@ def _write_figures(book: Book, sheet: Worksheet, plotted: list[Series]) -> None:
     sheet.set_row(0, 36)
     for number, series in enumerate(plotted):
         column = number * _COLUMNS_A_SERIES
-        for offset, width in enumerate((30, 10, 3)):
+        for offset, width in enumerate((22 if series.by == "month" else 36, 12, 3)):
             sheet.set_column(column + offset, column + offset, width)
-        cells.write(0, column, series.title, "heading")
-        cells.write(0, column + 1, book.say("sheet.records"), "heading")
+        cells.write_heading(column, series.title)
+        cells.write_heading(column + 1, book.say("sheet.records"), "number")
     for row in range(max(len(series.points) for series in plotted)):  # rows must be written in order
         for number, series in enumerate(plotted):
             for label, count in series.points[row : row + 1]:
@@ -90,7 +90,9 @@ def _data(series: Series, figures: str, column: int) -> dict[str, Any]:
 def _set_month_axes(chart: Chart, series: Series, font: dict[str, Any]) -> None:
     step = next(n for n in (1, 2, 3, 6, 12, 24, 36, 60) if len(series.points) <= n * _MOST_MONTH_LABELS)
     steps = {"date_axis": True, "major_unit": step, "major_unit_type": "months"}
-    chart.set_x_axis(steps | {"num_format": "yyyy-mm", "num_font": font, "line": {"color": RULE}})
+    chart.set_x_axis(
+        steps | {"num_format": "yyyy" if step >= 12 else "yyyy-mm", "num_font": font, "line": {"color": RULE}}
+    )
     chart.set_y_axis(
         {
             "min": 0,

@@ -1,8 +1,9 @@
 """The share of each source's records that has each field."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 
-from caifeng.tables.export.fields import KINDS, Field, fields_of
+from caifeng.records import KINDS
+from caifeng.tables.export.fields import Field, fields_of
 from caifeng.tables.export.xlsx.book import Book
 from caifeng.tables.export.xlsx.table import Heading, Table
 from caifeng.tables.export.xlsx.tally import Counts, Tally
@@ -28,6 +29,7 @@ def write_fill_rates(book: Book, tally: Tally) -> None:
     table.add(totals, {}, dict.fromkeys(range(len(totals)), "total"))
     for source, (group, details) in tally.sources.items():
         table.add([source, *_rates(tally, kinds, [source]), group], details)
+        table.fit_row([source])
     table.finish()
     for column, heading in enumerate(headings):
         if heading.style == "percent":
@@ -40,12 +42,12 @@ def _rated(kind: str) -> list[Field]:
 
 def _headings(book: Book, kind: str) -> Iterator[Heading]:
     name = book.say(f"sheet.{kind}")
-    yield Heading(f"{name}\n{book.say('sheet.records')}", 13, "number")
+    yield Heading(f"{name}\n{book.say('sheet.records')}", 16, "number")
     for field in _rated(kind):
-        yield Heading(f"{name}\n{book.say(f'field.{field.name}')}", 13, "percent")
+        yield Heading(f"{name}\n{book.say(f'field.{field.name}')}", 16, "percent")
 
 
-def _rates(tally: Tally, kinds: list[str], sources: Collection[str]) -> Iterator[float | None]:
+def _rates(tally: Tally, kinds: Sequence[str], sources: Collection[str]) -> Iterator[float | None]:
     for kind in kinds:
         counts = tally.kinds[kind]
         total = sum(counts.by_source[source] for source in sources)

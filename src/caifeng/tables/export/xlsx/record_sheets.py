@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from caifeng.records import Note, Record
-from caifeng.tables.export.fields import KINDS, fields_of, shown
+from caifeng.records import KINDS, Note, Record
+from caifeng.tables.export.fields import fields_of, shown
 from caifeng.tables.export.xlsx.book import Book
 from caifeng.tables.export.xlsx.cells import MAX_LINKS
 from caifeng.tables.export.xlsx.table import MAX_ROWS, Heading, Table

@@ -17,16 +17,16 @@ _Layout = dict[str, tuple[int, str]]
 _RUNS: _Layout = {
     "outcome": (20, "text"),
     "notes": (64, "text"),
-    **dict.fromkeys(_COUNTS, (13, "number")),
+    **dict.fromkeys(_COUNTS, (14, "number")),
     "url": (36, "link"),
     "started": (17, "date"),
     "finished": (17, "date"),
 }
 _COLUMNS: _Layout = {
     "column": (22, "text"),
-    "list_pages": (12, "number"),
-    "held": (13, "number"),
-    "listed": (16, "number"),
+    "list_pages": (14, "number"),
+    "held": (14, "number"),
+    "listed": (20, "number"),
     "notes": (56, "text"),
     "url": (50, "link"),
 }

@@ -48,4 +48,7 @@ def _months(counts: Counter[date]) -> list[tuple[date, int]]:
     stretches = ([n for n in numbered if first <= n < first + MOST_MONTHS] for first in sorted(numbered, reverse=True))
     if not (fullest := max(stretches, key=lambda months: sum(numbered[n] for n in months), default=[])):
         return []
-    return [(date(n // 12, n % 12 + 1, 1), numbered.get(n, 0)) for n in range(min(fullest), max(fullest) + 1)]
+    first, last = min(fullest), max(fullest)
+    if last - first >= 24:
+        first -= first % 12  # from a January, so that the axis's labels fall on years
+    return [(date(n // 12, n % 12 + 1, 1), numbered.get(n, 0)) for n in range(first, last + 1)]

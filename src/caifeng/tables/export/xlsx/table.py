@@ -9,11 +9,11 @@ from xlsxwriter.worksheet import Worksheet
 
 from caifeng.tables.export.fields import detail_headings
 from caifeng.tables.export.xlsx.book import Book
-from caifeng.tables.export.xlsx.cells import MAX_LINKS, Cells
+from caifeng.tables.export.xlsx.cells import Cells
 
 MAX_ROWS = 1_048_576
-_LINE_POINTS = 15
-_PADDING_POINTS = 3
+_LINE_POINTS = {"zh": 16.5, "en": 15.0}  # of each language's font
+_HEADING_PADDING = 8
 _MOST_LINES = 20
 _FILTER_BUTTON = 3  # the width that it covers
 _DETAIL_WIDTH = 16
@@ -42,7 +42,7 @@ class Table:
 
     @property
     def ran_out_of_links(self) -> bool:
-        return any(cells.links > MAX_LINKS for cells in self._cells)
+        return any(cells.ran_out_of_links for cells in self._cells)
 
     def add(self, values: Sequence[object], details: Mapping[str, str], marks: Mapping[int, str] | None = None) -> None:
         """Add a row; `marks` highlights some of its cells, by position."""
@@ -58,7 +58,7 @@ class Table:
         """Make the row just added tall enough for all its text."""
         texts = zip(values, self._headings, strict=False)
         lines = max((_lines(text, heading.width - 2) for text, heading in texts if isinstance(text, str)), default=1)
-        self.sheets[-1].set_row(self._row, _height(lines))
+        self.sheets[-1].set_row(self._row, self._height(lines))
 
     def finish(self) -> None:
         for sheet in self.sheets:
@@ -71,7 +71,7 @@ class Table:
         self._cells.append(Cells(self._book, sheet))
         self._row = 0
         # One height for all rows: a long text shows its first lines, and no row costs memory.
-        sheet.set_default_row(_height(self._lines))
+        sheet.set_default_row(self._height(self._lines))
         sheet.freeze_panes(1, self._frozen)
         sheet.repeat_rows(0)
         sheet.ignore_errors({"number_stored_as_text": "A1:XFD1048576"})  # telephone numbers and codes
@@ -79,16 +79,15 @@ class Table:
 
     def _write_headings(self, sheet: Worksheet) -> None:
         lines = max(_lines(heading.text, heading.width - _FILTER_BUTTON) for heading in self._headings)
-        sheet.set_row(0, _height(lines) + 2 * _PADDING_POINTS)
+        sheet.set_row(0, self._height(lines) + _HEADING_PADDING)
         for column, heading in enumerate(self._headings):
             sheet.set_column(column, column, heading.width)
-            self._cells[-1].write(0, column, heading.text, "heading")
+            self._cells[-1].write_heading(column, heading.text, heading.style)
+
+    def _height(self, lines: int) -> float:
+        return min(lines, _MOST_LINES) * _LINE_POINTS[self._book.language]
 
 
 def _lines(text: str, width: int) -> int:
     widths = (sum(2 if east_asian_width(letter) in "WF" else 1 for letter in line) for line in text.split("\n"))
     return sum(max(1, ceil(line_width / width)) for line_width in widths)
-
-
-def _height(lines: int) -> int:
-    return min(lines, _MOST_LINES) * _LINE_POINTS + _PADDING_POINTS
