@@ -9,12 +9,70 @@ _TAG = re.compile(
 )
 # Elements that hold nothing, or that the parser opens only once.
 _FLAT = frozenset(
-    "area base basefont bgsound body br col colgroup embed form frame head hr html image img input keygen link meta"
-    " param source track wbr".split()
+    [
+        "area",
+        "base",
+        "basefont",
+        "bgsound",
+        "body",
+        "br",
+        "col",
+        "colgroup",
+        "embed",
+        "form",
+        "frame",
+        "head",
+        "hr",
+        "html",
+        "image",
+        "img",
+        "input",
+        "keygen",
+        "link",
+        "meta",
+        "param",
+        "source",
+        "track",
+        "wbr",
+    ]
 )
 _BLOCKS = frozenset(
-    "article aside blockquote center dd div dl dt fieldset figure footer h1 h2 h3 h4 h5 h6 header li main nav object ol"
-    " p pre section table tbody td tfoot th thead tr ul".split()
+    [
+        "article",
+        "aside",
+        "blockquote",
+        "center",
+        "dd",
+        "div",
+        "dl",
+        "dt",
+        "fieldset",
+        "figure",
+        "footer",
+        "h1",
+        "h2",
+        "h3",
+        "h4",
+        "h5",
+        "h6",
+        "header",
+        "li",
+        "main",
+        "nav",
+        "object",
+        "ol",
+        "p",
+        "pre",
+        "section",
+        "table",
+        "tbody",
+        "td",
+        "tfoot",
+        "th",
+        "thead",
+        "tr",
+        "ul",
+    ]
 )
 _STRETCH = 8192
 _CELLS = ("td", "th")

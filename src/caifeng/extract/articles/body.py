@@ -1,25 +1,17 @@
 """Find the box that holds the article's text."""
 
-import re
-from collections import defaultdict
-from collections.abc import Iterator
 from itertools import accumulate, islice
 from typing import NamedTuple
 
-from caifeng.extract.articles.files import is_picture, links_to_file
-from caifeng.extract.articles.furniture import WORDS, is_ending, is_footer, is_furniture
 from caifeng.extract.articles.headline import Headline
-from caifeng.extract.articles.layout import HEADINGS, Box, Line
-from caifeng.extract.articles.sheet import OUTSIDE, Sheet
+from caifeng.extract.articles.lines import HEADINGS, Box
+from caifeng.extract.articles.margins import footer_lines, index_card_lines, line_weights
+from caifeng.extract.articles.sheet import Sheet
 from caifeng.extract.articles.template import place_of
+from caifeng.extract.articles.worth import is_prose, line_values
 
 PARAGRAPHS = HEADINGS | {"p", "li", "ul", "ol", "dl", "dt", "dd", "blockquote", "pre", "figure", "figcaption"}
-_PUNCTUATED = re.compile(r"[，。；！？、：]|[a-z][,.?!:](?:[ ”\"]|$)")
-_INDEX_CARD = frozenset(WORDS["index_card"])
-_PICTURE = 25  # a picture or a file counts as this many characters
 _MOST = 0.85
-_FAR = 0.1
-_LONG_ASIDE = 600
 
 
 class Region(NamedTuple):
@@ -53,8 +45,8 @@ def find_region(sheet: Sheet, headline: Headline | None) -> Region | None:
     """The body's box, or None when nothing after the headline reads like an article."""
     start = headline.end if headline else 0
     named = [box for box in _named(sheet) if max(box.end, box.start + 1) > start]
-    outside = _footers(sheet, start, named) | _index_cards(sheet, start)
-    totals = _Totals(_values(sheet, start, _weights(sheet, start, named, outside)))
+    outside = footer_lines(sheet, start, named) | index_card_lines(sheet, start)
+    totals = _Totals(line_values(sheet, start, line_weights(sheet, start, named, outside)))
     best = totals.best(sheet.layout.boxes)
     densest = _narrowed(sheet, best, totals) if totals.net(best) > 0 else None
     if box := _best_named(sheet, named, densest, totals, start):
@@ -90,150 +82,24 @@ def _best_named(sheet: Sheet, named: list[Box], densest: Box | None, totals: _To
     return None
 
 
-def is_prose(line: Line) -> bool:
-    return len(line.text) - line.linked > 40 and bool(_PUNCTUATED.search(line.text)) and not line.text[-1].isdigit()
-
-
-def _footers(sheet: Sheet, start: int, named: list[Box]) -> frozenset[int]:
-    """The lines of the small block around each copyright notice near the page's end."""
-    found: set[int] = set()
-    for line in sheet.lines[max(start, len(sheet.lines) - 40) :]:
-        if line.index in found or not is_footer(line.text):
-            continue
-        span = range(line.index, line.index + 1)
-        for box in line.box.lineage():
-            if box.start <= start + 1 or any(box.start <= inner.start < box.end for inner in named):
-                break
-            held = sheet.lines[box.start : box.end]
-            if sum(len(other.text) - other.linked for other in held) > _LONG_ASIDE or _opens_text(sheet, start, box):
-                break
-            span = range(box.start, box.end)
-        found.update(span)
-    return frozenset(found)
-
-
-def _opens_text(sheet: Sheet, start: int, box: Box) -> bool:
-    """Whether nothing but a byline stands between the headline and this box, and it opens with a sentence."""
-    between = sheet.lines[start : box.start]
-    opening = sheet.lines[box.start].text
-    return len(between) < 6 and all(map(sheet.is_byline, between)) and "。" in opening and not is_footer(opening)
-
-
-def _index_cards(sheet: Sheet, start: int) -> frozenset[int]:
-    """The lines of the table of particulars that heads a government document."""
-    for line in sheet.lines[max(start - 20, 0) : start + 12]:
-        if "".join(line.text[:12].split()).replace(":", "：").partition("：")[0] in _INDEX_CARD:
-            card = next((box for box in line.box.lineage() if box.end - box.start > 4 and box.tag != "tr"), None)
-            if card and card.end - card.start < 40 and not any("。" in x.text for x in sheet.lines[card.start : card.end]):
-                return frozenset(range(card.start, card.end))
-    return frozenset()
-
-
-def _weights(sheet: Sheet, start: int, named: list[Box], outside: frozenset[int]) -> list[float]:
-    """How far each line's surroundings let it count."""
-    weights = [1.0] * len(sheet.lines)
-    for box in sheet.layout.boxes:
-        if box.start < start or OUTSIDE.isdisjoint(box.roles) or not any(weights[box.start : box.end]):
-            continue
-        if "comments" not in box.roles and any(box.start <= inner.start < box.end for inner in named):
-            continue
-        # A long one may be the article's own wrapper under a careless name.
-        size = sum(len(line.text) - line.linked for line in sheet.lines[box.start : box.end])
-        weight = 0.0 if size < _LONG_ASIDE else 0.02 if box.roles & {"comments", "footer"} else 0.2
-        weights[box.start : box.end] = [min(weight, old) for old in weights[box.start : box.end]]
-    for card in _cards(sheet, start):
-        weights[card.start : card.end] = [weight * 0.1 for weight in weights[card.start : card.end]]
-    for index in outside | sheet.repeated:
-        weights[index] = 0.0
-    return weights
-
-
-def _cards(sheet: Sheet, start: int) -> Iterator[Box]:
-    """Teasers and comments: small boxes, three or more alike, each with a link on a line of its own."""
-    links = [0, *accumulate(line.is_link for line in sheet.lines)]
-    groups = defaultdict(list)
-    for box in sheet.layout.boxes:
-        size = box.end - box.start
-        if 1 < size < 12 and box.start >= start and 0 < links[box.end] - links[box.start] < size and box.tag != "p":
-            groups[box.parent, box.tag, box.names[:6]].append(box)
-    return (box for group in groups.values() if len(group) > 2 for box in group if box.tag not in ("tr", "td"))
-
-
-def _values(sheet: Sheet, start: int, weights: list[float]) -> list[float]:
-    """What each line adds to a box: text adds, links take away."""
-    values = [0.0] * len(sheet.lines)
-    nearness = _Nearness(fades=start > 0)
-    for line in sheet.lines[start:]:
-        weight, early = weights[line.index], line.index < start + 8
-        if not weight:
-            values[line.index] = -1.0
-            nearness.fade(0.95)
-        elif line.is_link and not (nearness.value > 0.5 and links_to_file(line)):
-            values[line.index] = -min(len(line.text), 20) / 2 * weight
-            nearness.fade(0.85, before_text=0.97)
-        elif len(line.text) < 200 and is_ending(line.text):
-            nearness.fade(0.2, before_text=0.3 if early or nearness.seen else 1)
-        elif nearness.value < _FAR and len(line.text) < 40:
-            values[line.index] = -1.0
-        elif not (early and sheet.is_byline(line)):
-            values[line.index] = nearness.count(line, _worth(line) * weight)
-    return values
-
-
-class _Nearness:
-    """How much text still counts, as links and endings come between it and the headline."""
-
-    def __init__(self, fades: bool) -> None:
-        self.value = 1.0
-        self.seen = 0.0
-        self._fades = fades
-        self._run = 0
-        self._homes: dict[Box | None, float] = {}  # the nearness at which each box first held a paragraph
-
-    def fade(self, factor: float, before_text: float = 1) -> None:
-        self._run = 0
-        if self._fades:
-            self.value = max(self.value * (factor if self.seen > 60 else before_text), 0.02 if self.seen > 60 else 0.2)
-
-    def count(self, line: Line, worth: float) -> float:
-        if worth > 40:
-            # Text that resumes in the same box goes on; several paragraphs in a row are an article anywhere.
-            home = line.box.parent if line.box.tag == "p" else line.box
-            self._run += 1 if home in self._homes else -self._run
-            self.value = max(self.value, self._homes.setdefault(home, self.value), 0.4 * (self._run > 1))
-        elif line.text and not worth:
-            self.fade(0.7)
-        self.seen += worth * self.value
-        return worth * self.value
-
-
-def _worth(line: Line) -> float:
-    text = line.text
-    if not text:
-        return _PICTURE * (any(map(is_picture, line.marks)) and all(mark.tag != "a" for mark in line.marks))
-    if line.is_link:
-        return _PICTURE
-    size = len(text) - line.linked / 2
-    if size > 100:
-        return size
-    return 0 if is_furniture(text) else size if _PUNCTUATED.search(text) else size / 2
-
-
 def _narrowed(sheet: Sheet, box: Box, totals: _Totals) -> Box:
     """Step inwards while one child holds nearly everything; step out of a lone paragraph or part of a table."""
     best = box
     for inner in sheet.layout.inside(box):
         if inner.parent is best and totals.gross(inner) >= _MOST * totals.gross(best):
-            if inner.tag in PARAGRAPHS and inner.end - inner.start < 4 or _loose_text(sheet, best, inner, totals):
+            if inner.end - inner.start < (4 if inner.tag in PARAGRAPHS else 2 - bool(inner.names)) or _loose_text(
+                sheet, best, inner, totals
+            ):
                 break
             best = inner
-    while best.parent and (best.tag in ("tbody", "thead", "tr") or best.tag in PARAGRAPHS and _is_part(best, totals)):
+    while best.parent and _is_part(best):
         best = best.parent
     return best
 
 
-def _is_part(box: Box, totals: _Totals) -> bool:
-    return box.tag in ("p", "ul", "ol", "blockquote") or box.tag in HEADINGS or box.end - box.start == 1
+def _is_part(box: Box) -> bool:
+    lone = box.tag in PARAGRAPHS and box.end - box.start == 1
+    return lone or box.tag in ("tbody", "thead", "tr", "p", "ul", "ol", "blockquote")
 
 
 def _loose_text(sheet: Sheet, outer: Box, inner: Box, totals: _Totals) -> float:
@@ -244,7 +110,11 @@ def _loose_text(sheet: Sheet, outer: Box, inner: Box, totals: _Totals) -> float:
     beside = [line for line in around if line.text and totals.values[line.index] > len(line.text) / 4]
     boxes = {line.box for line in beside if line.box.parent is outer}
     alike = [box for line in beside for box in islice(line.box.lineage(), 8) if _are_twins(box, inner)]
-    return sum(totals.gross(box) for box in {*alike, *(box for box in boxes if box.tag == "p" and not box.names)})
+    return sum(totals.gross(box) for box in {*alike, *(box for box in boxes if _is_plain(box))})
+
+
+def _is_plain(box: Box) -> bool:
+    return not box.names and (box.tag == "p" or (box.tag == "div" and box.end - box.start == 1))
 
 
 def _are_twins(box: Box, other: Box) -> bool:

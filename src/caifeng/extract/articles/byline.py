@@ -9,7 +9,7 @@ from selectolax.lexbor import LexborNode
 from caifeng.extract.articles.evidence import Found, meta_path
 from caifeng.extract.articles.furniture import is_furniture
 from caifeng.extract.articles.labels import SEAM, WORDS, Field, dates_of, fields_of, signed_by
-from caifeng.extract.articles.layout import Line, tidy
+from caifeng.extract.articles.lines import Line, tidy
 from caifeng.extract.articles.sheet import Sheet
 from caifeng.extract.articles.surroundings import Nearby
 

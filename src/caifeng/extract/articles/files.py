@@ -8,20 +8,23 @@ from urllib.parse import unquote
 from selectolax.lexbor import LexborNode
 
 from caifeng.extract.articles.evidence import Found
-from caifeng.extract.articles.layout import Box, Line, Mark, tidy
+from caifeng.extract.articles.lines import Box, Line, Mark, tidy
 from caifeng.extract.articles.sheet import OUTSIDE, Sheet, roles_apart
 from caifeng.extract.page import ParsedPage
 from caifeng.extract.vocabulary import any_of, load
 
 _WORDS = load("furniture")["files"]
 _EXTENSION = rf"\.{any_of(_WORDS['extensions'])}"
-_FILE_ADDRESS = re.compile(rf"{_EXTENSION}(?:$|[?#&])|{any_of(_WORDS['handlers'])}")
+_FILE_ADDRESS = re.compile("|".join((rf"{_EXTENSION}(?:$|[?#&])", *map(re.escape, _WORDS["handlers"]))))
 _FILE_NAME = re.compile(rf"{_EXTENSION}[\s】\])）]*+$", re.I)
-_PAGE_ADDRESS = re.compile(r"\.s?html?$|/$")
+_PICTURE_ENDINGS = (".jpg", ".jpeg", ".png", ".gif", ".webp")
+_PAGE_ENDINGS = (".html", ".htm", ".shtml", "/")
 _LABEL = re.compile(rf"\W*+{any_of(_WORDS['labels'])}[\W\d]*+", re.I)
+_ATTACHED = re.compile(rf"{any_of(_WORDS['labels'])}\s?\d*[:：]", re.I)
 _COUNT = re.compile(any_of(_WORDS["download_count"]))
-_ICON = re.compile(rf"(?<![a-z]){any_of(_WORDS['icons'])}(?![a-z])")
-_SMALL_STYLE = re.compile(r"(?<![-\w])(?:width|height)\s?:\s?([0-3]?\d)px")
+_ICONS = frozenset(_WORDS["icons"])
+_WORD = re.compile("[a-z]+")
+_SMALL_STYLE = re.compile(r"(?:^|[; ])(?:width|height)\s?:\s?[0-3]?\dpx")
 _VIEWER = re.compile(r"[?&](?:file|src|url)=([^&#]+)")
 _SCRIPT_PLAYER = re.compile(r"""(?:pdfIframe|PDFObject\.embed)\(\s*["']([^"']+)""")
 _PLAYER_NAME = re.compile(r"""title['"]?\s?:\s?['"]([^'"]+)""")
@@ -56,9 +59,15 @@ def is_picture(mark: Mark) -> bool:
     known = [int(size) for size in sizes if size.isdecimal()]
     if source == attributes.get("src") and any(size < _SMALLEST for size in known):
         return False
-    if _SMALL_STYLE.search(attributes.get("style") or ""):
+    if (style := attributes.get("style")) and _SMALL_STYLE.search(style):
         return False
-    return min(known, default=0) >= 300 or not _ICON.search(source.lower())
+    return min(known, default=0) >= 300 or _ICONS.isdisjoint(_WORD.findall(source.lower()))
+
+
+def shows_picture(line: Line) -> bool:
+    """Whether the line has a picture for its own sake, not as a link to a page."""
+    links = [mark.node.attrs.get("href") or "" for mark in line.marks if mark.tag == "a"]
+    return all(link.lower().endswith(_PICTURE_ENDINGS) for link in links) and any(map(is_picture, line.marks))
 
 
 def find_images(sheet: Sheet, lines: list[Line]) -> list[Found[str]]:
@@ -75,9 +84,11 @@ def _is_file_link(line: Line, mark: Mark) -> bool:
         return False
     attributes = mark.node.attributes
     href = (attributes.get("href") or "").strip().lower()
-    if _FILE_ADDRESS.search(href) or "download" in attributes:
+    if href.endswith(_PAGE_ENDINGS):
+        return False
+    if _FILE_ADDRESS.search(href) or "download" in attributes or (_ATTACHED.match(line.text) and "?" in href):
         return True
-    return bool(_FILE_NAME.search(line.text_of(mark))) and not _PAGE_ADDRESS.search(href)
+    return "." in line.text and bool(_FILE_NAME.search(line.text_of(mark)))
 
 
 def links_to_file(line: Line) -> bool:
@@ -142,7 +153,7 @@ def _players(sheet: Sheet) -> Iterator[Found[str]]:
     for script in sheet.layout.scripts:
         if len(script) < _LONGEST_PLAYER and (call := _SCRIPT_PLAYER.search(script)):
             yield Found(call[1], "", "player", "script")
-    for node in sheet.page.tree.css("[pdfsrc], iframe, embed, object"):
+    for node in sheet.layout.players:
         attributes = node.attributes
         source = attributes.get("pdfsrc") or attributes.get("src") or attributes.get("data") or ""
         if (shown := _VIEWER.search(source)) and _FILE_ADDRESS.search(unquote(shown[1]).lower()):

@@ -33,7 +33,7 @@ def is_editor_credit(text: str) -> bool:
 
 def closing_credit(text: str) -> str:
     """An editor's credit tacked on to a paragraph's last sentence, or nothing."""
-    match = _CLOSING_CREDIT.search(text, max(len(text) - 60, 0))
+    match = _CLOSING_CREDIT.search(text, max(len(text) - 60, 0)) if text.endswith(("）", ")", "】", "]")) else None
     return match[0] if match else ""
 
 

@@ -2,8 +2,8 @@
 
 import html
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from caifeng.extract.articles.evidence import Found, meta_path
@@ -11,13 +11,15 @@ from caifeng.extract.articles.files import links_to_file
 from caifeng.extract.articles.furniture import WORDS, is_breadcrumb, is_ending, is_footer, is_furniture
 from caifeng.extract.articles.labels import WORDS as LABELS
 from caifeng.extract.articles.labels import fields_of
-from caifeng.extract.articles.layout import HEADINGS, Line, tidy
+from caifeng.extract.articles.lines import HEADINGS, Line, tidy
 from caifeng.extract.articles.sheet import OUTSIDE, Sheet
 from caifeng.extract.articles.template import place_of
 from caifeng.extract.vocabulary import any_of
 
 _LONGEST = 220
 _ENOUGH = 3.0
+_MOST_WEIGHED = 60
+_CERTAIN = 8.0
 _ABOVE_BYLINE = 3.0
 _CONFIRMING = ("stated", "row", "above_byline", "usual_place")
 _HOME = re.compile(r"(?:https?://[^/]+/?|/)(?:(?:index|main|default)\.\w+)?")
@@ -27,6 +29,7 @@ _SEPARATOR = re.compile(r"\s[-–—·»:/]+\s|\s?(?:[_|]|-{2,}|>{1,2})\s?|(?<![
 _LABEL = re.compile(rf"{any_of(WORDS['title_labels'])}\s?[:：]\s?")
 _ELLIPSIS = re.compile(r"(?:\.{2,3}|…{1,2})$")
 _STYLED = re.compile(r"font-size:\s*(?:1[89]|[2-4]\d)|font-weight:\s*(?:bold|[6-9]00)|text-align:\s*center", re.I)
+_DATE_FIRST = re.compile(r"\W?20\d\d[-/.]\d")
 _HAS_YEAR = re.compile(r"\d\d[-/.年]\d\d?[-/.月]\d|\d,? 20\d\d|[a-z] 20\d\d|来源|作者")
 _SENTENCE_END = re.compile(r"。|[a-z]\.(?: |$)")
 _SECTION = re.compile(r"^[（(]?[一二三\d]{1,2}[、.)）]|[:：]$")
@@ -65,21 +68,17 @@ class _Hints:
     row: str
     names: frozenset[str]  # of the site and its columns
     parts: list[str]  # of <title>
-    openers: list[Line]  # the lines just above the page's first paragraph
+    openers: Sequence[Line] = ()  # the lines just above the page's first paragraph
 
 
 def find_headline(sheet: Sheet) -> Headline | None:
     hints = _hints(sheet)
-    best, signals, score = None, {}, _ENOUGH
-    rated = [(candidate, _signals(sheet, hints, candidate)) for candidate in _candidates(sheet, hints)]
-    for candidate, weights in sorted(rated, key=lambda pair: -sum(pair[1].values())):
-        if sum(weights.values()) + _ABOVE_BYLINE < score:
-            break  # the dearer signals cannot lift the rest far enough
-        weights["above_byline"] = _above_byline(sheet, candidate)
-        total = sum(weights.values())
-        total -= _doubts(sheet, hints, candidate, bool(weights["above_byline"])) if total >= score else 0
-        if total > score or (total == score and best is None):
-            best, signals, score = candidate, weights, total
+    # Most pages put it in a heading that the head confirms, which spares weighing every other line.
+    headings = [sheet.lines[box.start] for box in sheet.layout.boxes if box.tag == "h1" and box.start < box.end]
+    best, signals, score = _best(sheet, hints, headings)
+    if score < _CERTAIN:
+        hints = replace(hints, openers=_openers(sheet.lines))
+        best, signals, score = _best(sheet, hints, sheet.lines)
     stated = None if best and _is_confirmed(signals) else _stated_only(sheet, hints)
     # A line that merely looks like a headline gives way to a full one in the page's head or the row.
     if best and not (stated and (stated.rule != "tab_title" or _is_full(stated, hints))):
@@ -87,6 +86,20 @@ def find_headline(sheet: Sheet) -> Headline | None:
         found = Found(_without_label(best.text), best.text, rule, best.line.box.node)
         return Headline(found, best.line.index, best.end)
     return Headline(stated) if stated else None
+
+
+def _best(sheet: Sheet, hints: _Hints, lines: list[Line]) -> tuple[_Candidate | None, dict[str, float], float]:
+    best, signals, score = None, {}, _ENOUGH
+    rated = [(candidate, _signals(sheet, hints, candidate)) for candidate in _candidates(sheet, hints, lines)]
+    for candidate, weights in sorted(rated, key=lambda pair: -sum(pair[1].values()))[:_MOST_WEIGHED]:
+        if sum(weights.values()) + _ABOVE_BYLINE < score:
+            break  # the dearer signals cannot lift the rest far enough
+        weights["above_byline"] = _above_byline(sheet, candidate)
+        total = sum(weights.values())
+        total -= _doubts(sheet, hints, candidate, bool(weights["above_byline"])) if total >= score else 0
+        if total > score or (total == score and best is None):
+            best, signals, score = candidate, weights, total
+    return best, signals, score
 
 
 def _is_confirmed(signals: dict[str, float]) -> bool:
@@ -111,7 +124,6 @@ def _hints(sheet: Sheet) -> _Hints:
         row=letters(sheet.row.title) if sheet.row else "",
         names=_COLUMNS | names | {letters(name) for name in sheet.template.names},
         parts=[letters(part) for part in segments(sheet.tab_title)],
-        openers=_openers(sheet.lines),
     )
 
 
@@ -121,8 +133,7 @@ def _openers(lines: list[Line]) -> list[Line]:
     return [line for line in above if not _SECTION.search(line.text)]
 
 
-def _candidates(sheet: Sheet, hints: _Hints) -> Iterator[_Candidate]:
-    lines = sheet.lines
+def _candidates(sheet: Sheet, hints: _Hints, lines: list[Line]) -> Iterator[_Candidate]:
     stated = " ".join([*(found.value for found in hints.stated), sheet.row.title if sheet.row else ""]).lower()
     for line in lines:
         text = line.text
@@ -133,7 +144,7 @@ def _candidates(sheet: Sheet, hints: _Hints) -> Iterator[_Candidate]:
         echoed = text[:6].lower() in stated or text[-6:].lower() in stated
         if line.is_link and heading != "h1" and not (echoed and (headed or len(text) > 7)):
             continue
-        if headed or echoed or (len(text) < 120 and (_precedes_date(lines, line.index) or line in hints.openers)):
+        if headed or echoed or (len(text) < 120 and (_precedes_date(sheet.lines, line.index) or line in hints.openers)):
             yield _Candidate(_without_subtitle(line), line, line.index + 1)
             yield from _pieces(line, hints)
             if echoed or heading:
@@ -157,7 +168,7 @@ def _pieces(line: Line, hints: _Hints) -> Iterator[_Candidate]:
     if 1 < len(line.parts) < 16:
         pieces = [line.text_of(mark) for mark in line.marks if "title" in mark.roles]
         pieces += [tidy(part) for part in line.parts if (key := letters(part)) and key in (*hints.keys, *hints.parts)]
-        if fields_of(tidy("".join(line.parts[1:]))):
+        if fields_of(rest := tidy("".join(line.parts[1:]))) or _DATE_FIRST.match(rest):
             pieces.append(tidy(line.parts[0]))
         yield from (_Candidate(piece, line, line.index + 1) for piece in pieces if 3 < len(piece) < len(line.text))
 
@@ -186,12 +197,13 @@ def _heading_of(line: Line) -> str | None:
 
 def _signals(sheet: Sheet, hints: _Hints, candidate: _Candidate) -> dict[str, float]:
     key, usual = letters(_without_label(candidate.text)), sheet.template.headline
+    opens = sheet.lines[candidate.end - 1] in hints.openers
     return {
         "stated": _stated(key, hints),
         "row": _agrees_with_row(key, hints.row) if hints.row else 0.0,
         "heading": _looks_like_heading(candidate),
-        "opens_text": 1.6 * (candidate.line in hints.openers),
-        "below_breadcrumb": 0.8 * (candidate.line in hints.openers and _below_breadcrumb(sheet, candidate.line)),
+        "opens_text": 1.6 * opens,
+        "below_breadcrumb": 0.8 * (opens and _below_breadcrumb(sheet, candidate.line)),
         "usual_place": 3.0 * bool(usual and place_of(candidate.line.box) == usual),
     }
 
@@ -260,9 +272,16 @@ def _doubts(sheet: Sheet, hints: _Hints, candidate: _Candidate, above_byline: bo
         + 3.0 * (len(key) <= 30 and not _leads_tab_title(key, hints, heading) and _is_said_by_site(sheet, candidate))
         + (1.0 if heading else 2.5) * line.is_link
         + 2.0 * (text.endswith(("。", "：", ":", "；")) and not heading)
+        + 1.5 * _is_part_of_heading(sheet, candidate)
         + 1.0 * bool(_ELLIPSIS.search(text))
         + 1.5 * any("content" in box.roles for box in around if box.tag != "article")
     )
+
+
+def _is_part_of_heading(sheet: Sheet, candidate: _Candidate) -> bool:
+    box = candidate.line.box
+    rest = (*sheet.lines[box.start : candidate.line.index], *sheet.lines[candidate.end : box.end])
+    return box.tag in HEADINGS and any(line.box is box and line.text and not sheet.is_byline(line) for line in rest)
 
 
 def _links_home(line: Line) -> bool:

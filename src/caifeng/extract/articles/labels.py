@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from caifeng.extract.articles.layout import Line
+from caifeng.extract.articles.lines import Line, tidy
 from caifeng.extract.dates import FoundDate, find_dates, find_short_dates
 from caifeng.extract.vocabulary import load
 
@@ -18,7 +18,9 @@ _KIND_OF = {"".join(word.lower().split()): kind for kind in (*_KINDS, "other") f
 _LONGEST_FIRST = sorted((word for kind in (*_KINDS, "other") for word in WORDS[kind]), key=len, reverse=True)
 _CHINESE = "|".join(r"\s?".join(word) if len(word) <= 3 else word for word in _LONGEST_FIRST if not word.isascii())
 _ENGLISH = "|".join(
-    dict.fromkeys(case(word) for word in _LONGEST_FIRST if word.isascii() for case in (str, str.title, str.upper, str.lower))
+    dict.fromkeys(
+        case(word) for word in _LONGEST_FIRST if word.isascii() for case in (str, str.title, str.upper, str.lower)
+    )
 )
 _DATE_NEXT = r"(?=[\s\x1f]*+(?:\d|[A-Z][a-z]{2,8}[.,]? (?:\d|[A-Z][a-z]{2})))"
 _CHINESE_LABEL = re.compile(rf"({_CHINESE})(?:\s*+[:：|｜丨/】]|(?=[\s\x1f\d]|$))")
@@ -27,8 +29,10 @@ _HAN = re.compile("[\u4e00-\u9fff]")
 _LATIN = re.compile("[A-Za-z]{4}")
 _SENTENCE = re.compile(r"[。！？；]|，[^，]{8}")
 _BY = re.compile(r"(?:(?:Posted|Written|Story|Words) by|By|by|BY)\b:? ?(?=[A-Z])|文\s?[/／|｜丨]\s?")
+_AGO = re.compile(
+    r"\d ?(?:分钟前|小时前|天前|(?:min|minute|hour|day)s? (?:ago|read))(?:$|\s?[·|•])|^\d\d-\d\d \d\d:\d\d$"
+)
 _CLOCK = re.compile(r"\d:\d\d")
-_SPACES = re.compile(r"\s+")
 # Labels that prose and event details use too.
 _WEAK = frozenset(("dated", "other_date", "other"))
 _SURE = frozenset(("published", "credit", "clicks", "editor"))
@@ -45,7 +49,7 @@ def seamed(line: Line) -> str:
     """The line's text with a seam between elements, where a value is likely to end."""
     if len(line.parts) < 2:
         return line.text
-    return SEAM.join(text for part in line.parts if (text := _SPACES.sub(" ", part).strip()))
+    return SEAM.join(filter(None, map(tidy, line.parts)))
 
 
 @lru_cache(maxsize=256)
@@ -94,7 +98,8 @@ def is_byline(line: Line) -> bool:
         return True
     if dates := dates_of(text):
         return not is_schedule(text, dates[0]) and _is_mostly_date(text, dates[0], fields)
-    return signed_by(text) is not None and len(text) < 80 and not text.endswith(".")
+    timed = any(mark.tag == "time" for mark in line.marks) or _AGO.search(text)
+    return bool(timed or signed_by(text)) and len(text) < 80 and not text.endswith(".")
 
 
 def is_full_byline(text: str) -> bool:
@@ -109,7 +114,7 @@ def _is_mostly_date(text: str, found: FoundDate, fields: Sequence[Field]) -> boo
     if _HAN.search(text):
         # In a Chinese sentence or headline, words run straight on from the date.
         return rest <= 50 and (bool(fields) or not _HAN.match(text, found.end) or bool(_CLOCK.search(text)))
-    return rest <= 70 and not text.endswith(".") or rest <= 12
+    return (rest <= 70 and not text.endswith(".")) or rest <= 12
 
 
 def is_schedule(text: str, found: FoundDate) -> bool:

@@ -1,25 +1,88 @@
-"""A page as a reader sees it: lines of text, each in a box. Every later step reads these, not the tree."""
+"""Walk a page once, without recursion, and lay it out in lines and boxes."""
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from typing import Literal
 
 from selectolax.lexbor import LexborNode
 
+from caifeng.extract.articles.lines import HEADINGS, Box, Line, Mark, tidy
 from caifeng.extract.articles.roles import NO_ROLES, Roles, roles_of
 from caifeng.extract.articles.scripts import written_text
+from caifeng.extract.articles.shortcuts import MENU_ROLES, Horizon, menu_items
 
-HEADINGS = frozenset(("h1", "h2", "h3", "h4", "h5", "h6"))
 _BLOCKS = HEADINGS | frozenset(
-    "address article aside blockquote caption center dd details div dl dt fieldset figcaption figure footer form header"
-    " hgroup legend li main marquee menu nav ol p pre section summary table tbody td tfoot th thead tr ul".split()
+    [
+        "address",
+        "article",
+        "aside",
+        "blockquote",
+        "caption",
+        "center",
+        "dd",
+        "details",
+        "div",
+        "dl",
+        "dt",
+        "fieldset",
+        "figcaption",
+        "figure",
+        "footer",
+        "form",
+        "header",
+        "hgroup",
+        "legend",
+        "li",
+        "main",
+        "marquee",
+        "menu",
+        "nav",
+        "ol",
+        "p",
+        "pre",
+        "section",
+        "summary",
+        "table",
+        "tbody",
+        "td",
+        "tfoot",
+        "th",
+        "thead",
+        "tr",
+        "ul",
+    ]
 )
 _LEAVES = frozenset(
-    "-comment br hr script button canvas datalist dialog input link map meta noembed noframes noscript rp rt select source style"
-    " svg template textarea title xml".split()
+    [
+        "-comment",
+        "br",
+        "hr",
+        "script",
+        "button",
+        "canvas",
+        "datalist",
+        "dialog",
+        "input",
+        "link",
+        "map",
+        "meta",
+        "noembed",
+        "noframes",
+        "noscript",
+        "rp",
+        "rt",
+        "select",
+        "source",
+        "style",
+        "svg",
+        "template",
+        "textarea",
+        "title",
+        "xml",
+    ]
 )
-_MEDIA = frozenset(("img", "iframe", "embed", "object", "video", "audio"))
+_PLAYERS = frozenset(("iframe", "embed", "object"))
+_MEDIA = frozenset(("img", "iframe", "embed", "video", "audio"))
 _MARKED = frozenset(("a", "b", "strong", "em", "i", "sub", "sup", "code", "del", "s", "time"))
 _TAG_ROLES = {
     **dict.fromkeys(("nav", "aside", "marquee", "menu"), frozenset(("aside",))),
@@ -29,66 +92,10 @@ _TAG_ROLES = {
     "figcaption": frozenset(("caption",)),
 }
 _HIDDEN = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden")
-_INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\u200b\ufeff]")
 _ASIDE = frozenset(("aside",))
 # A hidden element with this much text may be a tab or a fold that holds the article.
 _FOLDED_TEXT = 400
-_MENU_PLACES = frozenset(("aside", "footer", "header"))
-_MENU_LINKS = 5
-_MENU_TEXT = 300
-
-
-class Box:
-    """A block element. It holds the lines from `start` up to `end`."""
-
-    __slots__ = ("end", "index", "names", "node", "parent", "roles", "start", "tag")
-
-    def __init__(
-        self, node: LexborNode, tag: str, names: str, roles: Roles, parent: "Box | None", start: int, index: int
-    ) -> None:
-        self.node = node
-        self.tag = tag
-        self.names = names
-        self.roles = roles
-        self.parent = parent
-        self.start = self.end = start
-        self.index = index
-
-    def lineage(self) -> Iterator["Box"]:
-        """This box, then each one around it."""
-        box: Box | None = self
-        while box:
-            yield box
-            box = box.parent
-
-
-@dataclass(slots=True)
-class Mark:
-    """An inline element worth remembering. It covers its line's parts from `start` up to `end`."""
-
-    tag: str
-    node: LexborNode
-    roles: Roles
-    start: int
-    end: int
-
-
-class Line:
-    """A run of text between two breaks. One with no text holds a picture or a player."""
-
-    __slots__ = ("box", "index", "is_link", "linked", "marks", "parts", "text")
-
-    def __init__(self, text: str, parts: list[str], marks: list[Mark], linked: int, box: Box, index: int) -> None:
-        self.text = text
-        self.parts = parts
-        self.marks = marks
-        self.linked = linked  # characters inside links
-        self.box = box
-        self.index = index
-        self.is_link = linked * 4 > len(text) * 3
-
-    def text_of(self, mark: Mark) -> str:
-        return tidy("".join(self.parts[mark.start : mark.end]))
+_MENU_ITEMS = 20
 
 
 # A block's box, or an inline element's tag and roles with the parts of its line and its place among them.
@@ -103,18 +110,17 @@ def _is_hidden(attributes: dict[str, str | None], roles: Roles) -> bool:
     return bool(styled) or "unseen" in roles or "hidden" in attributes
 
 
-def tidy(text: str) -> str:
-    text = " ".join(text.split())
-    return text if text.isprintable() else _INVISIBLE.sub("", text).strip()
-
-
 class Layout:
-    """The lines and boxes of an element, both in document order."""
+    """The lines and boxes of an element, both in document order. `cue` is how the headline likely begins."""
 
-    def __init__(self, root: LexborNode) -> None:
+    def __init__(self, root: LexborNode, cue: str = "") -> None:
+        self._cue = cue
+        self._horizon = Horizon(cue)
+        self._finished = False
         self.lines: list[Line] = []
         self.boxes = [Box(root, "body", "", NO_ROLES, None, 0, 0)]
         self.scripts: list[str] = []
+        self.players: list[LexborNode] = []
         self.menu_items: set[str] = set()
         self._box = self.boxes[0]
         self._parts: list[str] = []
@@ -123,7 +129,8 @@ class Layout:
         self._open_links = 0
         self._walk(root)
         self._break()
-        self.boxes[0].end = len(self.lines)
+        for box in self._box.lineage():
+            box.end = len(self.lines)
 
     def inside(self, outer: Box) -> Iterator[Box]:
         for index in range(outer.index + 1, len(self.boxes)):
@@ -141,6 +148,8 @@ class Layout:
                 node, opened = stack.pop()
                 if opened is not None:
                     self._close(node, opened)
+                    if self._finished:
+                        return
             elif node.is_text_node:
                 if self._parts or not node.is_empty_text_node:
                     self._add(node.text_content or "")
@@ -159,6 +168,8 @@ class Layout:
             names = attributes.get("class") or ""
             if "id" in attributes or "itemprop" in attributes:
                 names = f"{names} {attributes.get('id') or ''} {attributes.get('itemprop') or ''}"
+            if "pdfsrc" in attributes or tag in _PLAYERS:
+                self.players.append(node)
             if names:
                 roles = roles | roles_of(names) if roles else roles_of(names)
             if ("style" in attributes or "hidden" in attributes or "unseen" in roles) and _is_hidden(attributes, roles):
@@ -181,7 +192,8 @@ class Layout:
             self._break()
         box = Box(node, tag, names, roles, self._box, len(self.lines), len(self.boxes))
         self.boxes.append(box)
-        if (tag == "ul" or tag == "nav") and self._add_menu(box):
+        if (tag == "ul" or not roles.isdisjoint(MENU_ROLES)) and (items := menu_items(box, self._cue)):
+            self._add_menu(box, items)
             return False
         self._box = box
         return box
@@ -220,22 +232,19 @@ class Layout:
             if text := written_text(script):
                 self._add(f" {text} ")
 
-    def _add_menu(self, box: Box) -> bool:
-        """Take a menu as one line of links, without walking it: menus are half of a page's elements."""
-        links = box.node.css("a")
-        if len(links) < _MENU_LINKS or not any(outer.roles & _MENU_PLACES for outer in box.lineage()):
-            return False
-        items = [link.text(strip=True) for link in links]
-        text = " ".join(items)
-        if len(box.node.text(strip=True)) > len(text) * 1.2 or box.node.css_first("h1, p"):
-            return False
+    def _add_menu(self, box: Box, items: list[str]) -> None:
+        """A menu is one line with no parts."""
         self.menu_items.update(items)
-        self.lines.append(Line(text[:_MENU_TEXT], [], [], len(text), box, len(self.lines)))
+        text = " ".join(items[:_MENU_ITEMS])
+        self._add_line(Line(text, [], [], len(text), box, len(self.lines)))
         box.end = len(self.lines)
-        return True
+
+    def _add_line(self, line: Line) -> None:
+        self.lines.append(line)
+        self._finished = self._horizon.is_passed(line)
 
     def _break(self) -> None:
         text = tidy("".join(self._parts))
         if text or any(mark.tag in _MEDIA for mark in self._marks):
-            self.lines.append(Line(text, self._parts, self._marks, self._linked, self._box, len(self.lines)))
+            self._add_line(Line(text, self._parts, self._marks, self._linked, self._box, len(self.lines)))
         self._parts, self._marks, self._linked = [], [], 0

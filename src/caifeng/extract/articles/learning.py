@@ -5,19 +5,17 @@ repeats must also be on the site's other pages, or stand outside the articles' t
 """
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from caifeng.extract.articles.files import address, links_to_file, picture_source
 from caifeng.extract.articles.headline import letters, segments
-from caifeng.extract.articles.layout import Line
+from caifeng.extract.articles.lines import Line
 from caifeng.extract.articles.reading import Outline, outline
 from caifeng.extract.articles.sheet import Sheet
 from caifeng.extract.articles.template import NO_TEMPLATE, Template, line_key, place_of
 from caifeng.extract.page import ParsedPage
-
-T = TypeVar("T")
 
 _FEWEST_PAGES = 3
 _FEWEST_UNRELATED = 6
@@ -48,7 +46,7 @@ def learn_template(articles: Sequence[ParsedPage], others: Sequence[ParsedPage] 
     return _with_closing_lines(template, samples) if _are_unrelated(samples) else template
 
 
-def _common(pages: Iterable[set[T]], share: float = _MOST) -> frozenset[T]:
+def _common(pages: Iterable[set[str]], share: float = _MOST) -> frozenset[str]:
     found = list(pages)
     counts = Counter(item for page in found for item in page)
     return frozenset(item for item, count in counts.items() if count >= share * len(found))
@@ -74,11 +72,15 @@ def _files(sheet: Sheet, lines: Iterable[Line]) -> set[str]:
 def _site_wide(articles: Sequence[ParsedPage], others: Sequence[ParsedPage]) -> Template:
     """What the articles share with pages that are no articles."""
     ours, theirs = ([Sheet(page, None, NO_TEMPLATE) for page in pages] for pages in (articles, others))
+
+    def shared(items: Callable[[Sheet], set[str]]) -> frozenset[str]:
+        return _common(map(items, ours)) & _common(map(items, theirs), 0.5)
+
     names = _common(set(segments(sheet.tab_title)) for sheet in ours)
     varied = len({sheet.tab_title for sheet in ours}) > len(ours) * _MOST
     return Template(
-        lines=_common(_keys(s.lines) for s in ours) & _common((_keys(s.lines) for s in theirs), 0.5),
-        files=_common(_files(s, s.lines) for s in ours) & _common((_files(s, s.lines) for s in theirs), 0.5),
+        lines=shared(lambda sheet: _keys(sheet.lines)),
+        files=shared(lambda sheet: _files(sheet, sheet.lines)),
         names=names if varied else names & {part for sheet in theirs for part in segments(sheet.tab_title)},
     )
 
@@ -118,7 +120,9 @@ def _are_unrelated(samples: list[_Sample]) -> bool:
     size = 2 if samples[0].sheet.is_chinese else 6
     if _common({title[at : at + size] for at in range(len(title) - size + 1)} for title in titles):
         return False
-    return not _common({line.text[:4] for line in s.outline.lines[:-_CLOSING_LINES] if "：" in line.text[:8]} for s in samples)
+    return not _common(
+        {line.text[:4] for line in s.outline.lines[:-_CLOSING_LINES] if "：" in line.text[:8]} for s in samples
+    )
 
 
 def _with_closing_lines(template: Template, samples: list[_Sample]) -> Template:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from caifeng.extract.articles.evidence import Found, meta_path
 from caifeng.extract.articles.furniture import is_breadcrumb
 from caifeng.extract.articles.labels import SEAM, WORDS, Field, dates_of
-from caifeng.extract.articles.layout import Line
+from caifeng.extract.articles.lines import Line
 from caifeng.extract.articles.sheet import OUTSIDE, Sheet, roles_apart
 from caifeng.extract.articles.surroundings import Nearby
 from caifeng.extract.articles.trimming import heads_event

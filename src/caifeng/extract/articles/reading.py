@@ -7,7 +7,7 @@ from caifeng.extract.articles.byline import find_author, find_clicks, find_credi
 from caifeng.extract.articles.evidence import Found
 from caifeng.extract.articles.files import find_attachments, find_images
 from caifeng.extract.articles.headline import Headline, find_headline
-from caifeng.extract.articles.layout import Line
+from caifeng.extract.articles.lines import Line
 from caifeng.extract.articles.published import find_published
 from caifeng.extract.articles.rendering import render
 from caifeng.extract.articles.sheet import Sheet
@@ -27,7 +27,9 @@ class Outline(NamedTuple):
 def outline(sheet: Sheet) -> Outline:
     headline = find_headline(sheet)
     region = find_region(sheet, headline)
-    return Outline(headline, region, own_lines(sheet, region, headline.found.value if headline else "") if region else [])
+    return Outline(
+        headline, region, own_lines(sheet, region, headline.found.value if headline else "") if region else []
+    )
 
 
 def read_article(page: ParsedPage, row: Row | None = None, template: Template = NO_TEMPLATE) -> Article:

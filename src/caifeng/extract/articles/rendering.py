@@ -10,7 +10,7 @@ import nh3
 
 from caifeng.extract.articles.files import address, is_picture, picture_source
 from caifeng.extract.articles.furniture import closing_credit
-from caifeng.extract.articles.layout import HEADINGS, Box, Line, Mark
+from caifeng.extract.articles.lines import HEADINGS, Box, Line, Mark
 from caifeng.extract.articles.sheet import Sheet
 
 _INLINE = {"a", "b", "strong", "em", "i", "sub", "sup", "code", "del", "s"}
@@ -51,7 +51,7 @@ def render(sheet: Sheet, box: Box, lines: list[Line]) -> tuple[str, str]:
 def _tables(sheet: Sheet, box: Box) -> dict[int, Box]:
     """The table of data that each line is in, if any. Tables that only lay out the page don't count."""
     found: dict[int, Box] = {}
-    for table in (inner for inner in (box, *sheet.layout.inside(box)) if inner.tag == "table"):
+    for table in [inner for inner in (box, *sheet.layout.inside(box)) if inner.tag == "table"]:
         cells = []
         for inner in sheet.layout.inside(table):
             if inner.tag == "table" or (inner.tag == "td" and inner.end - inner.start > _LONGEST_CELL):
@@ -71,7 +71,9 @@ def _rows(sheet: Sheet, table: Box, lines: list[Line]) -> list[list[_Cell]]:
             rows.append([])
         if box.tag in ("td", "th", "caption") and rows:
             held = [line for line in sheet.lines[box.start : box.end] if line.index in kept]
-            rows[-1].append(_Cell("th" if box.tag == "th" else "td", held, _span(box, "colspan"), _span(box, "rowspan")))
+            rows[-1].append(
+                _Cell("th" if box.tag == "th" else "td", held, _span(box, "colspan"), _span(box, "rowspan"))
+            )
     return rows
 
 

@@ -42,7 +42,7 @@ def _joined(arguments: str, constants: dict[str, str]) -> str:
 
 def linked_data(page: ParsedPage) -> dict[str, Any]:
     """The JSON-LD object that describes the article, or else the page."""
-    scripts = page.tree.css('script[type="application/ld+json"]')
+    scripts = [script for script in page.declared("script") if script.attrs.get("type") == "application/ld+json"]
     dated = [item for script in scripts for item in _objects(script.text()) if "datePublished" in item]
     return next((item for item in dated if "headline" in item), dated[0] if dated else {})
 

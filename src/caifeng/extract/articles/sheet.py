@@ -5,7 +5,8 @@ from functools import cached_property
 from typing import Any
 
 from caifeng.extract.articles.labels import is_byline
-from caifeng.extract.articles.layout import Box, Layout, Line
+from caifeng.extract.articles.layout import Layout
+from caifeng.extract.articles.lines import Line
 from caifeng.extract.articles.scripts import linked_data
 from caifeng.extract.articles.template import Template, line_key
 from caifeng.extract.page import ParsedPage
@@ -20,7 +21,9 @@ class Sheet:
         self.page = page
         self.row = row
         self.template = template
-        self.layout = Layout(page.tree.body or page.tree.create_node("body"))
+        self.layout = Layout(
+            page.tree.body or page.tree.create_node("body"), self.tab_title[: 12 if self.tab_title.isascii() else 6]
+        )
         self.lines = self.layout.lines
         self._bylines: dict[int, bool] = {}
 
@@ -53,9 +56,6 @@ class Sheet:
         if line.index not in self._bylines:
             self._bylines[line.index] = line.index not in self.repeated and is_byline(line)
         return self._bylines[line.index]
-
-    def text_of(self, box: Box) -> str:
-        return " ".join(line.text for line in self.lines[box.start : box.end] if line.text)
 
 
 def roles_apart(line: Line, anchor: int) -> set[str]:

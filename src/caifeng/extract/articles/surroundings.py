@@ -1,14 +1,16 @@
 """The lines around an article's text, where its date, credit and author are stated."""
 
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from caifeng.extract.articles.furniture import is_ending, is_footer
 from caifeng.extract.articles.headline import Headline
 from caifeng.extract.articles.labels import LONGEST_BYLINE, Field, fields_of, seamed
-from caifeng.extract.articles.layout import Line
+from caifeng.extract.articles.lines import Line
 from caifeng.extract.articles.sheet import Sheet, roles_apart
 
+_MAY_STATE = re.compile(r"[:：|｜/]|20\d\d")
 _BELOW, _ABOVE, _CARD, _AFTER = 24, 4, 30, 12
 
 
@@ -49,12 +51,16 @@ def find_surroundings(sheet: Sheet, headline: Headline | None, body: list[Line],
 def _read(sheet: Sheet, side: str, indexes: list[int], anchor: int) -> list[Nearby]:
     found = []
     for line in (sheet.lines[index] for index in indexes if index < len(sheet.lines)):
-        if not 0 < len(line.text) <= LONGEST_BYLINE or line.index in sheet.repeated or is_footer(line.text):
+        if (
+            not (line.parts and 0 < len(line.text) <= LONGEST_BYLINE)
+            or line.index in sheet.repeated
+            or is_footer(line.text)
+        ):
             continue
         if is_ending(line.text):
             if side == "below" or "：" not in line.text:
                 break
-        elif side == "after" and line.is_link:
+        elif side == "after" and (line.is_link or (len(line.text) > 12 and not _MAY_STATE.search(line.text))):
             continue
         elif "comments" not in roles_apart(line, anchor):
             text = seamed(line)

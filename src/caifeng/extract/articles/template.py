@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from typing import Any, Self
 
-from caifeng.extract.articles.layout import Box, Line
+from caifeng.extract.articles.lines import Box, Line
 
 _DIGITS = re.compile(r"\d+")
 _KEY_LENGTH = 80

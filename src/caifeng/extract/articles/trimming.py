@@ -2,14 +2,15 @@
 
 from itertools import groupby, islice
 
-from caifeng.extract.articles.body import PARAGRAPHS, Region, is_prose
+from caifeng.extract.articles.body import PARAGRAPHS, Region
 from caifeng.extract.articles.files import is_file_entry, links_to_file
-from caifeng.extract.articles.furniture import is_ending, is_footer, is_furniture
+from caifeng.extract.articles.furniture import is_editor_credit, is_ending, is_footer, is_furniture
 from caifeng.extract.articles.headline import letters
 from caifeng.extract.articles.labels import WORDS as LABELS
 from caifeng.extract.articles.labels import fields_of, is_full_byline
-from caifeng.extract.articles.layout import HEADINGS, Line
+from caifeng.extract.articles.lines import HEADINGS, Line
 from caifeng.extract.articles.sheet import OUTSIDE, Sheet
+from caifeng.extract.articles.worth import is_prose
 
 _NOT_TEXT = OUTSIDE | {"byline", "author"}
 _VENUE = tuple(LABELS["venue"])
@@ -21,8 +22,7 @@ def own_lines(sheet: Sheet, region: Region, title: str) -> list[Line]:
     dropped = region.outside | sheet.repeated | _named_asides(sheet, region)
     lines = [line for line in sheet.lines[max(box.start, region.start) : box.end] if line.index not in dropped]
     lines = _before_ending(_after_header(sheet, lines, title))
-    lines = [line for line in _without_link_lists(lines) if _is_cell(line) or not is_furniture(line.text)]
-    return _without_tail(lines)
+    return _without_tail(_without_furniture(_without_link_lists(lines)))
 
 
 def _size(lines: list[Line]) -> int:
@@ -56,9 +56,9 @@ def _after_header(sheet: Sheet, lines: list[Line], title: str) -> list[Line]:
     """Drop the byline, and the headline if it is said again."""
     key, header, begun = letters(title), set(), False
     for line in islice((line for line in lines if line.text), _HEAD_LINES):
-        if not begun and len(line.text) < 2 * len(title) and letters(line.text) in (key, ""):
-            header.add(line.index)
-        elif sheet.is_byline(line) and _heads_article(sheet, line, begun):
+        if (not begun and len(line.text) < 2 * len(title) and letters(line.text) in (key, "")) or (
+            sheet.is_byline(line) and _heads_article(sheet, line, begun)
+        ):
             header.add(line.index)
         else:
             begun = begun or is_prose(line) or line.text.endswith("。") or "：" in line.text
@@ -91,9 +91,11 @@ def _before_ending(lines: list[Line]) -> list[Line]:
         if not is_ending(line.text):
             kept.append(line)
             seen += len(line.text) - line.linked
-        elif seen >= whole * 0.7 or whole - seen < 120:
-            break
-        elif (endings := endings + 1) < 4 and seen > 40 and not _resumes(kept, lines, line):
+        elif (
+            seen >= whole * 0.7
+            or whole - seen < 120
+            or ((endings := endings + 1) < 4 and seen > 40 and not _resumes(kept, lines, line))
+        ):
             break
     return kept
 
@@ -112,7 +114,9 @@ def _without_link_lists(lines: list[Line]) -> list[Line]:
     for pointing, group in groupby(lines, _points_elsewhere):
         run = list(group)
         introduced = bool(kept) and kept[-1].text.endswith((":", "："))
-        lone = len(run) == 1 and bool(kept) and (run[0].box.tag in HEADINGS | {"li"} or run[0].text.endswith((".", "。")))
+        lone = (
+            len(run) == 1 and bool(kept) and (run[0].box.tag in HEADINGS | {"li"} or run[0].text.endswith((".", "。")))
+        )
         if not pointing or introduced or lone:
             kept += run
     return kept
@@ -124,6 +128,16 @@ def _points_elsewhere(line: Line) -> bool:
 
 def _shows_address(text: str) -> bool:
     return "://" in text or "www." in text or ("@" in text and "." in text)
+
+
+def _without_furniture(lines: list[Line]) -> list[Line]:
+    """In mid-text, 审核：… is more likely a step in some procedure than an editor's credit."""
+    prose = [line.index for line in lines if line.text.endswith("。") and is_prose(line)] or [0]
+
+    def is_text(line: Line) -> bool:
+        return _is_cell(line) or (prose[0] < line.index < prose[-1] and is_editor_credit(line.text))
+
+    return [line for line in lines if not is_furniture(line.text) or is_text(line)]
 
 
 def _without_tail(lines: list[Line]) -> list[Line]:

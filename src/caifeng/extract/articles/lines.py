@@ -1,0 +1,72 @@
+"""A page as a reader sees it: lines of text, each in a box. Every step after layout reads these, not the tree."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from selectolax.lexbor import LexborNode
+
+from caifeng.extract.articles.roles import Roles
+
+HEADINGS = frozenset(("h1", "h2", "h3", "h4", "h5", "h6"))
+_INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\u200b\ufeff]")
+
+
+class Box:
+    """A block element. It holds the lines from `start` up to `end`."""
+
+    __slots__ = ("end", "index", "names", "node", "parent", "roles", "start", "tag")
+
+    def __init__(
+        self, node: LexborNode, tag: str, names: str, roles: Roles, parent: "Box | None", start: int, index: int
+    ) -> None:
+        self.node = node
+        self.tag = tag
+        self.names = names
+        self.roles = roles
+        self.parent = parent
+        self.start = self.end = start
+        self.index = index
+
+    def lineage(self) -> Iterator["Box"]:
+        """This box, then each one around it."""
+        box: Box | None = self
+        while box:
+            yield box
+            box = box.parent
+
+
+@dataclass(slots=True)
+class Mark:
+    """An inline element worth remembering. It covers its line's parts from `start` up to `end`."""
+
+    tag: str
+    node: LexborNode
+    roles: Roles
+    start: int
+    end: int
+
+
+class Line:
+    """A run of text between two breaks. One with no text holds a picture or a player."""
+
+    __slots__ = ("box", "index", "is_link", "linked", "marks", "parts", "text")
+
+    def __init__(self, text: str, parts: list[str], marks: list[Mark], linked: int, box: Box, index: int) -> None:
+        self.text = text
+        self.parts = parts
+        self.marks = marks
+        self.linked = linked  # characters inside links
+        self.box = box
+        self.index = index
+        self.is_link = linked * 4 > len(text) * 3
+
+    def text_of(self, mark: Mark) -> str:
+        return tidy("".join(self.parts[mark.start : mark.end]))
+
+
+def tidy(text: str) -> str:
+    text = text.strip()
+    if text.isprintable() and "  " not in text:
+        return text
+    return " ".join(_INVISIBLE.sub("", text).split())

@@ -1,0 +1,87 @@
+"""The parts of a page that its structure sets apart from the article: footers, sidebars, teasers, comments."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import accumulate
+
+from caifeng.extract.articles.furniture import WORDS, is_footer
+from caifeng.extract.articles.lines import Box
+from caifeng.extract.articles.sheet import OUTSIDE, Sheet
+
+_INDEX_CARD = frozenset(WORDS["index_card"])
+_LONG_ASIDE = 600
+_TEASER = 250
+
+
+def footer_lines(sheet: Sheet, start: int, named: list[Box]) -> frozenset[int]:
+    """The lines of the small block around each copyright notice near the page's end."""
+    found: set[int] = set()
+    for line in sheet.lines[max(start, len(sheet.lines) - 40) :]:
+        if line.index in found or not is_footer(line.text):
+            continue
+        span = range(line.index, line.index + 1)
+        for box in line.box.lineage():
+            if box.start <= start + 1 or any(box.start <= inner.start < box.end for inner in named):
+                break
+            held = sheet.lines[box.start : box.end]
+            if sum(len(other.text) - other.linked for other in held) > _LONG_ASIDE or _opens_text(sheet, start, box):
+                break
+            span = range(box.start, box.end)
+        found.update(span)
+    return frozenset(found)
+
+
+def _opens_text(sheet: Sheet, start: int, box: Box) -> bool:
+    """Whether nothing but a byline stands between the headline and this box, and it opens with a sentence."""
+    if box.start - start > 5:
+        return False
+    between = sheet.lines[start : box.start]
+    opening = sheet.lines[box.start].text
+    return all(map(sheet.is_byline, between)) and "。" in opening and not is_footer(opening)
+
+
+def index_card_lines(sheet: Sheet, start: int) -> frozenset[int]:
+    """The lines of the table of particulars that heads a government document."""
+    for line in sheet.lines[max(start - 20, 0) : start + 12]:
+        if "".join(line.text[:12].split()).replace(":", "：").partition("：")[0] in _INDEX_CARD:
+            card = next((box for box in line.box.lineage() if box.end - box.start > 4 and box.tag != "tr"), None)
+            if (
+                card
+                and card.end - card.start < 40
+                and not any("。" in x.text for x in sheet.lines[card.start : card.end])
+            ):
+                return frozenset(range(card.start, card.end))
+    return frozenset()
+
+
+def line_weights(sheet: Sheet, start: int, named: list[Box], outside: frozenset[int]) -> list[float]:
+    """How far each line's surroundings let it count."""
+    weights = [1.0] * len(sheet.lines)
+    for box in sheet.layout.boxes:
+        if box.start < start or OUTSIDE.isdisjoint(box.roles) or not any(weights[box.start : box.end]):
+            continue
+        if "comments" not in box.roles and any(box.start <= inner.start < box.end for inner in named):
+            continue
+        # A long one may be the article's own wrapper under a careless name.
+        size = sum(len(line.text) - line.linked for line in sheet.lines[box.start : box.end])
+        small = size < _LONG_ASIDE and not _opens_text(sheet, start, box)
+        weight = 0.0 if small else 0.02 if box.roles & {"comments", "footer"} else 0.2
+        weights[box.start : box.end] = [min(weight, old) for old in weights[box.start : box.end]]
+    for card in _cards(sheet, start):
+        # Long ones may be the entries of an article that is itself a list.
+        share = 0.02 if sum(len(line.text) for line in sheet.lines[card.start : card.end]) < _TEASER else 0.2
+        weights[card.start : card.end] = [weight * share for weight in weights[card.start : card.end]]
+    for index in outside | sheet.repeated:
+        weights[index] = 0.0
+    return weights
+
+
+def _cards(sheet: Sheet, start: int) -> Iterator[Box]:
+    """Teasers and comments: small boxes, three or more alike, each with a link on a line of its own."""
+    links = [0, *accumulate(line.is_link for line in sheet.lines)]
+    groups = defaultdict(list)
+    for box in sheet.layout.boxes:
+        size = box.end - box.start
+        if 1 < size < 12 and box.start >= start and 0 < links[box.end] - links[box.start] < size and box.tag != "p":
+            groups[box.parent, box.tag, box.names[:6]].append(box)
+    return (box for group in groups.values() if len(group) > 2 for box in group if box.tag not in ("tr", "td"))

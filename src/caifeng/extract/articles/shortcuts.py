@@ -1,0 +1,60 @@
+"""What layout may pass over. Menus, sidebars and whatever follows the article are most of a page's elements."""
+
+import re
+from itertools import islice
+
+from caifeng.extract.articles.lines import HEADINGS, Box, Line
+from caifeng.extract.vocabulary import any_of, load
+
+MENU_ROLES = frozenset(("aside", "footer", "header"))
+_WORDS = load("furniture")["files"]
+_BYLINE = load("byline")
+# Words that mark a row of links as a byline or a list of attachments.
+_KEPT = re.compile(any_of([*_BYLINE["hints"], _WORDS["labels"][0], *(f".{end}" for end in _WORDS["extensions"])]))
+_MENU_LINKS = 4
+_PARAGRAPH = 40
+_WHOLE_TEXT = 300
+_LINKS_AFTER = 12
+
+
+def menu_items(box: Box, cue: str) -> list[str] | None:
+    """The links of a box that is only a menu. A wrapper with a careless name may hold the headline, `cue`, too."""
+    links = box.node.css("a")
+    if len(links) < _MENU_LINKS or all(outer.roles.isdisjoint(MENU_ROLES) for outer in islice(box.lineage(), 6)):
+        return None
+    items = [link.text(strip=True) for link in links]
+    text, linked = box.node.text(strip=True), "".join(items)
+    if len(text) > len(linked) * 1.3 or text.count("。") > linked.count("。") or _KEPT.search(text):
+        return None
+    return None if (cue and cue in text) or box.node.css_first("h1, time") else items
+
+
+class Horizon:
+    """Tells when the headline, a whole text under it, and then a good many links have gone by."""
+
+    def __init__(self, cue: str) -> None:
+        self._cue = cue
+        self._headline_seen = False
+        self._sizes: dict[Box, int] = {}
+        self._text: Box | None = None
+        self._links = 0
+
+    def is_passed(self, line: Line) -> bool:
+        if not self._headline_seen:
+            # The site's name may be the cue too, but it stands at the very top.
+            headed = line.box.tag in HEADINGS or "title" in line.box.roles
+            self._headline_seen = headed and line.index > 2 and bool(self._cue) and self._cue in line.text
+        elif not line.is_link:
+            if len(line.text) > _PARAGRAPH:
+                self._note_paragraph(line)
+        elif self._text and self._text.end > self._text.start and not _KEPT.search(line.text):
+            self._links += 1 if line.parts else _MENU_LINKS
+        return self._links > _LINKS_AFTER
+
+    def _note_paragraph(self, line: Line) -> None:
+        home = line.box.parent if line.box.tag == "p" and line.box.parent else line.box
+        before = self._sizes.get(home, 0)
+        self._sizes[home] = before + len(line.text)
+        resumes = self._text is not None and home.names == self._text.names
+        if resumes or (self._text is None and before and self._sizes[home] > _WHOLE_TEXT):
+            self._text, self._links = home, 0
