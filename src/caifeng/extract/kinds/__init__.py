@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from caifeng.extract.kinds import signals, walls
+from caifeng.extract.kinds import shells, signals, walls
 from caifeng.extract.kinds.declared import Declared
 from caifeng.extract.kinds.survey import Survey
 from caifeng.extract.lists import addresses
@@ -18,13 +18,17 @@ def find_kind(survey: Survey, is_home: bool) -> PageKind:
     if wall := walls.find_wall(survey):
         return wall
     if is_home or _is_front_page(survey):
-        return "shell" if walls.is_shell(survey, is_home=True) else "home"
-    if walls.is_blank(survey) or signals.is_utility(survey):
-        return "shell" if walls.is_blank(survey) and walls.is_shell(survey) else "other"
+        return "shell" if shells.is_shell(survey, is_home=True) else "home"
+    if shells.is_blank(survey):
+        return "shell" if shells.is_shell(survey) else "other"
+    return "other" if signals.is_utility(survey) else _kind_of_content(survey)
+
+
+def _kind_of_content(survey: Survey) -> PageKind:
     for_article, for_list = signals.weigh(survey)
     is_article = for_article >= _ENOUGH and for_article > for_list
     # A row and an address can promise an article that only a script would show.
-    if not (is_article and signals.shows_article(survey)) and walls.is_shell(survey):
+    if not (is_article and signals.shows_article(survey)) and shells.is_shell(survey):
         return "shell"
     if is_article:
         return "other" if signals.is_standing(survey) else "article"

@@ -16,7 +16,7 @@ _DATE_LABEL = re.compile(any_of(_WORDS["date_labels"] + _WORDS["published_labels
 _CREDIT = re.compile(rf"{any_of(_WORDS['byline_labels'])}[次量数率]{{0,2}} ?[：:]")
 _CLOCK = re.compile(any_of(_WORDS["clock_labels"]), re.I)
 _YEAR = re.compile(r"(?:19|20)\d\d")
-_SHORT_YEAR = re.compile(r"(?<!\d)\d\d?[-/.]\d\d?[-/.]\d\d(?!\d)")
+_BARE_NUMBERS = re.compile(r"(?<!\d)\d\d?[-/.]\d\d?[-/.](?:\d\d){1,2}(?!\d)")
 _LONGEST_BYLINE = 160
 _OPENING = 300  # the width of the prose that may come before an unlabelled byline
 REACH = range(-6, 16)  # in texts from the headline
@@ -26,26 +26,32 @@ def has_credit(text: str) -> bool:
     return len(text) < _LONGEST_BYLINE and _CREDIT.search(text) is not None
 
 
-def find_byline(outline: Outline, own: Sequence[int], headlines: Collection[int], menu: Collection[str]) -> int | None:
+def find_byline(outline: Outline, own: Sequence[int], headlines: Sequence[int], menu: Collection[str]) -> int | None:
     """The place of the first date line that is labelled as one, or sits by a headline. `menu` holds columns' names."""
     dated = [place for place in own if _is_date_line(outline, place)]
-    repeats = Counter(outline.owners[place].path for place in dated)
+    repeats = Counter(_setting(outline, place) for place in dated)
+    by_headline = {place + step for place in headlines if outline.texts[place] not in menu for step in REACH}
     body_start = _body_start(outline, own)
     for place in dated:
-        is_alone = repeats[outline.owners[place].path] < 3 and not _is_in_row(outline, place)
-        if any(place - headline in REACH and outline.texts[headline] not in menu for headline in headlines) and (
-            is_alone or _is_labelled(outline, place)
-        ):
+        is_alone = repeats[_setting(outline, place)] < 3 and not _is_in_row(outline, place)
+        if is_alone + (place in by_headline) + _is_labelled(outline, place) >= 2:
             return place
-        if is_alone and (_is_labelled(outline, place) or (place <= body_start and line_above(outline, place, menu))):
+        if is_alone and place <= body_start and headline_beside(outline, place, menu):
             return place
     return None
 
 
-def line_above(outline: Outline, byline: int, menu: Collection[str]) -> str:
+def headline_beside(outline: Outline, byline: int, menu: Collection[str]) -> str:
     """The headline that a date line seems to belong to."""
+    places = range(byline + 1, min(byline + 3, len(outline.texts)))
+    below = (outline.texts[place] for place in places if outline.owners[place].block.tag == "h1")
+    return _line_above(outline, byline, menu) or next((text for text in below if text not in menu), "")
+
+
+def _line_above(outline: Outline, byline: int, menu: Collection[str]) -> str:
     trail = outline.trail
-    for place in range(byline - 1, max(byline - 7, trail.end - 1 if trail and trail.end <= byline else -1, -1), -1):
+    top = trail.end if trail and trail.end <= byline else 0
+    for place in reversed(range(max(byline - 6, top), byline)):
         text, owner = outline.texts[place], outline.owners[place]
         is_heading = owner.block.tag in HEADINGS
         if owner.zone is Zone.FRAME or text in menu or (owner.link and not is_heading) or is_date_only(text):
@@ -57,21 +63,32 @@ def line_above(outline: Outline, byline: int, menu: Collection[str]) -> str:
 
 def _is_date_line(outline: Outline, place: int) -> bool:
     text = outline.texts[place]
-    if len(text) > _LONGEST_BYLINE or not (_YEAR.search(text) or _SHORT_YEAR.search(text)):
+    if len(text) > _LONGEST_BYLINE or not (_YEAR.search(text) or _BARE_NUMBERS.search(text)):
         return False
     if _CLOCK.search(_with_label(outline, place)):
         return False
     if not (found := list(find_dates(text))):
-        around = outline.texts[max(place - 2, 0) : place + 3]
-        is_split = is_date_only(text) and read_dates([list(filter(is_date_only, around))], is_chinese=True)[0]
-        return bool(is_split or (_SHORT_YEAR.search(text) and _DATE_LABEL.search(_with_label(outline, place))))
+        is_numeric = _BARE_NUMBERS.search(text) and _DATE_LABEL.search(_with_label(outline, place))
+        return bool(is_numeric) or _is_part_of_date(outline, place)
     rest = text[: found[0].start] + text[found[0].end :]
     is_short = width(rest) < 40 and len(found) == 1
     return "。" not in rest and (is_short or bool(_DATE_LABEL.search(rest)) or has_credit(rest))
 
 
+def _is_part_of_date(outline: Outline, place: int) -> bool:
+    leaf = next((box for box in outline.owners[place].lineage(3) if box.end - box.start > 1), None)
+    parts = outline.texts[leaf.start : leaf.end] if leaf and leaf.end - leaf.start < 6 else []
+    return bool(parts) and all(map(is_date_only, parts)) and bool(read_dates([parts], is_chinese=True)[0])
+
+
 def _with_label(outline: Outline, place: int) -> str:
     return outline.text(max(place - 1, 0), place + 1)
+
+
+def _setting(outline: Outline, place: int) -> tuple[int, str]:
+    """What the dates of a list's rows have in common, and the dates of a document's index card don't."""
+    before = outline.texts[place - 1] if place else ""
+    return outline.owners[place].path, before if len(before) < 8 and _DATE_LABEL.search(before) else ""
 
 
 def _is_labelled(outline: Outline, place: int) -> bool:

@@ -30,8 +30,12 @@ class Declared:
         url = self.page.url or ""
         if addresses.suggests_list(url) or addresses.is_root(url) or self.is_archive:
             return False
-        in_page = self.has_body + self.is_article + self.is_titled_as_dated_row
-        return in_page >= 2 if addresses.suggests_article(url) else self.is_article and self.is_titled_as_dated_row
+        if self.is_titled_as_dated_row and self.is_article:
+            return True
+        shows_row = self.is_titled_as_dated_row or bool(
+            self.row and self.row.date and self.row.title in self.page.markup
+        )
+        return addresses.suggests_article(url) and (self.is_article or shows_row) and self.has_body
 
     @cached_property
     def has_body(self) -> bool:

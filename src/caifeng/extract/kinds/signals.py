@@ -17,7 +17,9 @@ _UTILITY = re.compile(rf"{any_of(_WORDS['utilities'])}|search results for.*|you 
 _EMPTY = re.compile(any_of(_WORDS["empty_list"]), re.I)
 SOME_PROSE = 150
 _MUCH_PROSE = 600
+_LONG_PROSE = 1400
 _HEADLINE_WIDTH = 20
+_LONGEST_STANDING_NAME = 30
 
 Signal = Callable[[Survey], object]
 
@@ -36,7 +38,7 @@ def trail_ends_in_text(page: Survey) -> bool:
 
 
 def has_headline(page: Survey) -> bool:
-    return bool(page.headlines) and not page.is_in_menu
+    return bool(page.headlines) and not page.is_in_menu and page.name not in page.small_print
 
 
 def prose_outweighs_list(page: Survey) -> bool:
@@ -55,6 +57,13 @@ def has_dated_row(page: Survey) -> bool:
 
 def follows_article(page: Survey) -> bool:
     return bool(page.main and page.byline is not None and page.byline < page.main.start)
+
+
+def is_paged_list(page: Survey) -> bool:
+    """Articles have pagers too, for their own pages, their comments or a feed below them."""
+    if not page.main or not page.main.is_paged or follows_article(page):
+        return False
+    return len(page.main.rows) > 1 or not prose_outweighs_list(page)
 
 
 def list_comes_first(page: Survey) -> bool:
@@ -78,7 +87,9 @@ FOR_ARTICLE: tuple[tuple[Signal, float], ...] = (
     (lambda page: has_headline(page) and width(page.name) >= _HEADLINE_WIDTH, 0.7),
     (prose_outweighs_list, 1.1),
     (lambda page: page.prose >= SOME_PROSE, 1.3),
+    (lambda page: page.prose >= _LONG_PROSE, 0.4),
     (lambda page: page.has_credits, 1),
+    (lambda page: page.has_credits and has_headline(page), 0.5),
     (lambda page: page.declared.is_article, 2.5),
     (lambda page: page.declared.has_body, 1.5),
     (lambda page: addresses.suggests_article(page.url), 1.2),
@@ -90,8 +101,8 @@ FOR_LIST: tuple[tuple[Signal, float], ...] = (
     (list_comes_first, 2.5),
     (has_many_lists, 1.5),
     (lambda page: page.main and page.main.is_paged, 1),
-    (lambda page: page.main and page.main.is_paged and not follows_article(page), 2.5),
-    (lambda page: page.declared.is_archive, 6),
+    (is_paged_list, 2.5),
+    (lambda page: page.declared.is_archive, 4.5),
     (lambda page: addresses.is_archive(page.url), 3),
     (lambda page: addresses.suggests_list(page.url), 1.5),
     (lambda page: page.main and page.is_in_menu, 1.5),
@@ -112,7 +123,8 @@ def is_standing(page: Survey) -> bool:
         return bool(_INTRODUCTION.fullmatch(page.name)) and page.is_in_menu
     if page.declared.is_standing or _is_introduction(page):
         return True
-    return page.is_in_menu and not (page.declared.is_article or trail_ends_in_text(page))
+    is_short = width(page.name) <= _LONGEST_STANDING_NAME
+    return page.is_in_menu and is_short and not (page.declared.is_article or trail_ends_in_text(page))
 
 
 def _is_introduction(page: Survey) -> bool:
@@ -136,9 +148,16 @@ def shows_list(page: Survey) -> bool:
     main = page.main
     if not main:
         return False
+    if (
+        page.prose >= SOME_PROSE
+        and not main.is_paged
+        and (_is_introduction(page) or page.declared.is_standing)
+        and main.dated < 0.5
+    ):
+        return False
     if main.is_paged or list_comes_first(page) or page.declared.is_archive or addresses.is_archive(page.url):
         return True
-    if page.prose >= SOME_PROSE and (main.is_aside or _is_introduction(page)):
+    if page.prose >= SOME_PROSE and main.is_aside:
         return False
     return (len(main.rows) > 1 or main.dated > 0) and not prose_outweighs_list(page)
 

@@ -9,7 +9,6 @@ from caifeng.extract.kinds.declared import Declared, letters
 from caifeng.extract.lists import PageLists, addresses
 from caifeng.extract.lists.blocks import Block
 from caifeng.extract.lists.columns import title_parts
-from caifeng.extract.lists.runs import headline_places
 from caifeng.extract.outline import Box, Outline, Zone, width
 from caifeng.extract.outline.boxes import HEADINGS
 from caifeng.extract.vocabulary import any_of, load
@@ -17,6 +16,7 @@ from caifeng.extract.vocabulary import any_of, load
 _WORDS = load("kinds")
 _LEGAL = re.compile(any_of(_WORDS["legal"]), re.I)
 _PUNCTUATED = re.compile(r"[，。；！？、,.;!?]")
+_BARE_PAGE = 120  # characters of visible text
 _SHORTEST_PARAGRAPH = 40
 _LONGEST_MENU_NAME = 40
 
@@ -50,6 +50,15 @@ class Survey:
         outline = self.outline
         texts = (outline.texts[place] for place in self.own if not outline.owners[place].link)
         return [text for text in texts if len(text) > 200 or not _LEGAL.search(text)]
+
+    @cached_property
+    def is_bare(self) -> bool:
+        return self.outline.size(0, len(self.outline.texts)) <= _BARE_PAGE
+
+    @cached_property
+    def small_print(self) -> str:
+        """The legal lines, which name the site."""
+        return " ".join(text for text in self.outline.texts[-30:] if len(text) < 200 and _LEGAL.search(text))
 
     @cached_property
     def prose(self) -> int:
@@ -92,7 +101,7 @@ class Survey:
         if (byline := self.byline) is not None:
             over = [self._line(place) for place in self.headlines if byline - place in bylines.REACH]
             headline = max((line for line in over if line not in self.menu), key=len, default="")
-            if headline := headline or bylines.line_above(self.outline, byline, self.menu):
+            if headline := headline or bylines.headline_beside(self.outline, byline, self.menu):
                 return headline
         parts = title_parts(self.outline.title)
         site = parts[-1] if len(parts) > 1 and parts[-1] not in self.menu else None
@@ -163,7 +172,7 @@ class Survey:
         address = outline.page.resolve(row.url) or ""
         if addresses.is_same_page(address, self.url) or letters(row.title) in letters(outline.title):
             return False
-        if any(0 <= box.start - place < 8 for place in headline_places(outline)) and box.tag not in ("li", "tr"):
+        if any(0 <= box.start - place < 8 for place in outline.headline_places) and box.tag not in ("li", "tr"):
             return False
         if block.is_paged or (box.tag in ("li", "article") and block.dated):
             return True

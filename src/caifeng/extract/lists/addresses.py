@@ -10,11 +10,12 @@ _ORIGIN = re.compile(r"(?:https?:)?//[^/?#]*+", re.I)
 _ROOT = re.compile(rf"/?{_INDEX}(?:#.*)?", re.I)
 _ARCHIVE = re.compile(
     rf"(?:^|/){any_of(_WORDS['archive_folders'])}/[^/]++/?(?:page/\d++/?)?{_INDEX}$"
-    rf"|(?:^|/)(?:19|20)\d\d(?:/\d\d){{0,2}}/{_INDEX}$|[?&](?:tag|cat|author|s)=",
+    rf"|(?:^|/)(?:19|20)\d\d(?:/\d\d){{0,2}}/{_INDEX}$|\?(?:tag|cat|author|s)=[^&/]*+(?:&paged=\d++)?$",
     re.I,
 )
 _PAGED = re.compile(
-    rf"[?&]{any_of(_WORDS['page_keys'])}=\d|/page[/_-]?\d++(?:/|\.|$)|(?:^|/)(?:index|default|list)[_-]?\d{{1,3}}\.",
+    rf"[?&]{any_of(_WORDS['page_keys'])}(?:_(?!id)[a-z]{{1,9}})?=\d"
+    r"|/page[/_-]?\d++(?:/|\.|$)|(?:^|/)(?:index|default|list)[_-]?\d{{1,3}}\.",
     re.I,
 )
 _LIST = re.compile(

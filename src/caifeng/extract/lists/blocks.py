@@ -1,7 +1,7 @@
 """Which runs are lists of articles, and which of those is the page's own."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
 from statistics import fmean
 
@@ -19,6 +19,7 @@ from caifeng.records import Row
 _SIDE_HEADING = re.compile(any_of(load("lists")["side_headings"]), re.I)
 _MENU_WIDTH = 13  # of an average menu item, at most
 _LIKELY = 0.4  # the quality of a list of articles, at least
+_MOST_BLOCKS = 100
 _NEAR = 60  # characters between neighbours
 
 
@@ -47,11 +48,12 @@ class Block:
 def find_blocks(outline: Outline, strips: Sequence[Strip]) -> list[Block]:
     """The page's lists of articles, the likeliest to be its own first."""
     landmarks = [(mark.start, mark.end) for mark in (*strips, outline.trail) if mark]
-    blocks = [block for run in find_runs(outline, landmarks) if (block := _block(outline, run, strips))]
+    pagers = {strip.start for strip in strips}
+    blocks = [block for run in find_runs(outline, landmarks) if (block := _block(outline, run, pagers))]
     if any(block.follows_trail and block.dated > 0.5 and not (block.heading or block.is_aside) for block in blocks):
         # The column's list is plainly there, however short, so lists under other names are beside it.
         blocks = [replace(block, is_aside=True) if block.heading and not block.is_paged else block for block in blocks]
-    return sorted(blocks, key=_score, reverse=True)
+    return sorted(blocks, key=_score, reverse=True)[:_MOST_BLOCKS]
 
 
 def with_pinned(outline: Outline, main: Block, blocks: Sequence[Block]) -> list[Row]:
@@ -79,9 +81,9 @@ def _belongs(outline: Outline, block: Block, main: Block) -> bool:
     return alike and (is_just_before or main.start < block.start < main.end)
 
 
-def _block(outline: Outline, run: Run, strips: Sequence[Strip]) -> Block | None:
+def _block(outline: Outline, run: Run, pagers: Collection[int]) -> Block | None:
     start, end = run[0].box.start, run[-1].box.end
-    is_paged = any(_is_just_after(outline, strip, end) for strip in strips)
+    is_paged = any(place in pagers and _is_just_after(outline, end, place) for place in range(end, end + 9))
     if (_is_menu(outline, run) and not is_paged) or not (read := read_rows(outline, run)):
         return None
     slots, rows = [slot for slot, _ in read], [row for _, row in read]
@@ -137,8 +139,8 @@ def _is_card(outline: Outline, slot: Slot) -> bool:
     return any(places or width(picture.get("alt")) > _MENU_WIDTH for picture in pictures)
 
 
-def _is_just_after(outline: Outline, strip: Strip, end: int) -> bool:
-    return _is_near(outline, end, strip.start, 300) and sum(bool(o.link) for o in outline.owners[end : strip.start]) < 2
+def _is_just_after(outline: Outline, end: int, pager: int) -> bool:
+    return _is_near(outline, end, pager, 300) and sum(bool(owner.link) for owner in outline.owners[end:pager]) < 2
 
 
 def _is_near(outline: Outline, end: int, start: int, characters: int = _NEAR) -> bool:

@@ -16,6 +16,9 @@ _MONTHS = {
 }
 _MONTH_NAME = any_of(_MONTHS)
 _DATE_ONLY = re.compile(rf"(?:[\W\d年月日号时分]|{_MONTH_NAME}|(?<=\d)(?:st|nd|rd|th|T|Z)|[ap]m)++", re.I)
+_MENTION = re.compile(
+    rf"\d[-/.年月] ?\d|\b(?:19|20)\d\d(?:[01]\d[0-3]\d)?$|^\W?(?:{_MONTH_NAME}\.? \d|\d\d? {_MONTH_NAME}\b)", re.I
+)
 _DIGIT = re.compile(r"\d")
 _PUBLISHED = re.compile(any_of(_WORDS["published_labels"]), re.I)
 _OTHER = re.compile(any_of(_WORDS["other_date_labels"]), re.I)
@@ -46,6 +49,11 @@ _LAST_SHORT_YEAR = 50
 def is_date_only(text: str) -> bool:
     """Whether a text has no words but those of a date."""
     return _DATE_ONLY.fullmatch(text) is not None
+
+
+def mentions_date(text: str) -> bool:
+    """Whether a text seems to hold a date or part of one."""
+    return _MENTION.search(text) is not None
 
 
 def read_dates(rows: Sequence[Sequence[str]], is_chinese: bool) -> list[date | None]:

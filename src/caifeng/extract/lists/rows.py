@@ -7,7 +7,7 @@ from datetime import date
 from caifeng.extract.lists import addresses
 from caifeng.extract.lists.row_dates import read_dates
 from caifeng.extract.lists.runs import Run, Slot
-from caifeng.extract.lists.titles import Title, find_title
+from caifeng.extract.lists.titles import Title, find_title, unlinked_heading
 from caifeng.extract.outline import Outline
 from caifeng.extract.vocabulary import any_of, load
 from caifeng.records import Row
@@ -24,6 +24,9 @@ def read_rows(outline: Outline, run: Run) -> list[tuple[Slot, Row]]:
     """The run's rows, each address once and as the page writes it."""
     titled = [(slot, title) for slot in run if (title := find_title(outline, slot.box, slot.link))]
     titled = [(slot, title) for slot, title in titled if not _UNFILLED.search(f"{title.text}{slot.link.href}")]
+    if len(titled) > 1 and len({title.text for _, title in titled}) == 1:
+        # One wording on every link is a button, in words that the vocabulary lacks.
+        titled = [(slot, unlinked_heading(outline, slot.box) or title) for slot, title in titled]
     rows: dict[str, tuple[Slot, Row]] = {}
     for (slot, title), day in zip(titled, _dates(outline, titled), strict=True):
         href = slot.link.href or ""

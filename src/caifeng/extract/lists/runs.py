@@ -8,14 +8,13 @@ from itertools import chain, groupby
 from typing import NamedTuple
 
 from caifeng.extract.lists import addresses
-from caifeng.extract.lists.row_dates import is_date_only
+from caifeng.extract.lists.row_dates import is_date_only, mentions_date
 from caifeng.extract.lists.titles import TAG
 from caifeng.extract.outline import Box, Outline, Zone, width
 from caifeng.extract.outline.boxes import name_parts
 from caifeng.extract.vocabulary import any_of, load
 
 _ROW_TAGS = frozenset({"li", "tr", "article", "dl", "dd"})
-_SHOWS_DATE = re.compile(r"\d[-/.年月] ?\d|\b(?:19|20)\d\d(?:[01]\d[0-3]\d)?$")
 _NOT_A_ROW = frozenset({"tag", "category", "author", "prev", "next", "home"})
 NEIGHBOUR = re.compile(rf"\W*+{any_of(load('lists')['neighbours'])}(?![a-z])(?:\W|$|文章|新闻|信息)", re.I)
 _DEEPEST_ROW = 12
@@ -38,19 +37,12 @@ Span = tuple[int, int]
 def find_runs(outline: Outline, landmarks: Sequence[Span]) -> list[Run]:
     """Every run outside the page's frame. No row holds a pager, the trail or the page's own headline."""
     taken = {place for start, end in landmarks for place in range(start, end)}
-    fences = sorted([*(start for start, _ in landmarks), *headline_places(outline)])
+    fences = sorted([*(start for start, _ in landmarks), *outline.headline_places])
     by_path: dict[int, list[Box]] = defaultdict(list)
     for link in outline.links:
         if _may_lead_a_row(outline, link) and not (link.end > link.start and link.start in taken):
             by_path[link.path].append(link)
     return [run for links in by_path.values() for run in _runs(outline, links, fences)]
-
-
-def headline_places(outline: Outline) -> list[int]:
-    """Where the page shows, unlinked, a long text that its `<title>` opens with."""
-    title = outline.title
-    places = (place for place, text in enumerate(outline.texts) if title.startswith(text) and width(text) >= 16)
-    return [place for place in places if not outline.owners[place].link]
 
 
 def shows_date(outline: Outline, box: Box) -> bool:
@@ -86,7 +78,7 @@ def _is_in_sentence(outline: Outline, link: Box) -> bool:
         return False
     before = _bare_text(outline, link, link.start - 1)
     after = _bare_text(outline, link, link.end) if link.block.tag == "p" else ""
-    return any(width(text) > limit and not _SHOWS_DATE.search(text) for text, limit in ((before, 24), (after, 40)))
+    return any(width(text) > limit and not mentions_date(text) for text, limit in ((before, 24), (after, 40)))
 
 
 def _bare_text(outline: Outline, link: Box, place: int) -> str:
@@ -157,7 +149,7 @@ def _are_all_pictured(outline: Outline, run: Run) -> bool:
 
 def _count_dates(outline: Outline, box: Box) -> int:
     texts = outline.texts[box.start : min(box.end, box.start + 30)]
-    return sum(len(text) < 40 and bool(_SHOWS_DATE.search(text)) for text in texts)
+    return sum(len(text) < 40 and mentions_date(text) for text in texts)
 
 
 def _without_lookalikes(run: Run) -> list[Run]:

@@ -44,12 +44,21 @@ def names_nothing(text: str) -> bool:
 
 
 def find_title(outline: Outline, row: Box, link: Box) -> Title | None:
-    boxes = outline.boxes[row.order : min(row.last, row.order + _MOST_BOXES) + 1]
+    boxes = _parts(outline, row)
     links = [box for box in boxes if box.href == link.href] or [link]
     shown = _linked_title(outline, links) or _heading_title(outline, row, boxes)
     stated = [text for box in links for text in _stated_titles(outline, box)]
     shown = shown or _fallback_title(outline, row, link, stated)
     return _completed(_cleaned(shown), stated) if shown else None
+
+
+def unlinked_heading(outline: Outline, row: Box) -> Title | None:
+    title = _heading_title(outline, row, _parts(outline, row))
+    return _cleaned(title) if title else None
+
+
+def _parts(outline: Outline, row: Box) -> list[Box]:
+    return outline.boxes[row.order : min(row.last, row.order + _MOST_BOXES) + 1]
 
 
 def _linked_title(outline: Outline, links: list[Box]) -> Title | None:

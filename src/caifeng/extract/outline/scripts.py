@@ -21,6 +21,7 @@ _ADDRESS_ARGUMENT = re.compile(r"""[(,]\s*+["']((?:https?:/|\.{0,2})/[^"'\s]{2,5
 _RECORD_START = re.compile(r"<record>\s*+<!\[CDATA\[")
 _ESCAPE = re.compile(r"\\(.)")
 _LONGEST_ROW_SCRIPT = 1500
+_LONGEST_VALUE = 2000
 _LONGEST_FUNCTION = 800
 
 
@@ -51,7 +52,8 @@ class Functions:
 def evaluate(expression: str, variables: dict[str, str]) -> str | None:
     """The value of literals and known variables joined by `+`."""
     values = [_unquote(term) if term[0] in "\"'" else variables.get(term) for term in _TERMS.findall(expression)]
-    return None if None in values else "".join(filter(None, values))
+    # The cap stops a function that doubles a string line after line.
+    return None if None in values or len(value := "".join(filter(None, values))) > _LONGEST_VALUE else value
 
 
 def opened_address(script: str) -> str | None:

@@ -18,6 +18,8 @@ _UNSEEN = frozenset(
 _NO_ADDRESS = re.compile(r"$|#(?![/!])|javascript|mailto:|tel:|about:", re.I)
 _HIDDEN = re.compile(r"display\s*:\s*none", re.I)
 _BLANK = " \t\r\n\xa0\u3000\ufeff\u200b\u2002\u2003"
+_MOST_LINK_TEXTS = 24
+_MOST_HEADLINES = 10
 _LONGEST_MENU_ITEM = 16  # characters
 
 
@@ -33,6 +35,7 @@ class Outline:
         self.links: list[Box] = []
         if root := _root(page):
             self._walk(root)
+            self._drop_wrappers()
             self._mark_zones()
             self._follow_calls()
 
@@ -57,6 +60,13 @@ class Outline:
     def title(self) -> str:
         element = self.page.tree.css_first("title")
         return " ".join(element.text().split()) if element else ""
+
+    @cached_property
+    def headline_places(self) -> list[int]:
+        """Where the page shows, unlinked, a long text that its `<title>` opens with."""
+        title = self.title
+        places = (place for place, text in enumerate(self.texts) if title.startswith(text) and width(text) >= 16)
+        return [place for place in places if not self.owners[place].link][:_MOST_HEADLINES]
 
     @cached_property
     def script(self) -> str:
@@ -115,6 +125,14 @@ class Outline:
         body = LexborHTMLParser(markup).body if markup else None
         return body.first_child if body else None
 
+    def _drop_wrappers(self) -> None:
+        """A named anchor, or a click handler around half the page, doesn't make its contents a link."""
+        if wrappers := {link for link in self.links if _is_wrapper(link)}:
+            self.links = [link for link in self.links if link not in wrappers]
+            for box in self.boxes:
+                if box.link in wrappers:
+                    box.link = box.href = None
+
     def _follow_calls(self) -> None:
         if calling := [link for link in self.links if not link.href and link.handler]:
             functions = Functions(self.script)
@@ -124,11 +142,13 @@ class Outline:
     def _mark_zones(self) -> None:
         weights = [0, *accumulate(map(_weight, self.texts, self.owners))]
         most = max(400, 0.7 * weights[-1])
+        dated = [place for place in self.headline_places if first_date(self.text(place + 1, place + 8)[:300])]
         for box in self.boxes[1:]:
             zone = box.parent.zone if box.parent else Zone.CONTENT
             if zone is not Zone.FRAME and (own := _own_zone(box)) > zone:
                 # An unclosed tag or a loose name can put a page's whole content "in the menu".
                 is_content = weights[box.end] - weights[box.start] > most and not self._is_sidebar(box)
+                is_content = is_content or any(box.start <= place < box.end for place in dated)
                 zone = zone if is_content else own
             box.zone = zone
 
@@ -136,7 +156,7 @@ class Outline:
         """Beside a short article or an empty column, a real sidebar does hold most of the text."""
         if box.tag != "aside" and "sidebar" not in box.names.lower():
             return False
-        return all(len(text) < 80 for text in self.texts[box.start : box.end])
+        return all(len(text) < 80 for text in self.texts[box.start : min(box.end, box.start + 500)])
 
 
 def _root(page: ParsedPage) -> LexborNode | None:
@@ -150,6 +170,11 @@ def _address(box: Box) -> str | None:
     if not _NO_ADDRESS.match(href):
         return href
     return box.get("data-href") or box.get("data-url") or clicked_address(f"{box.get('onclick')};{href}")
+
+
+def _is_wrapper(link: Box) -> bool:
+    is_target = link.tag == "a" and "name" in link.attributes and not ("href" in link.attributes or link.handler)
+    return is_target or link.end - link.start > _MOST_LINK_TEXTS
 
 
 def _weight(text: str, owner: Box) -> int:

@@ -1,5 +1,6 @@
 """Counts of pages and rows, which show that there is more even when nothing leads to it."""
 
+import math
 import re
 
 from caifeng.extract.lists.pagers.paging import ListPage, Paging
@@ -27,20 +28,18 @@ def in_words(page: ListPage) -> Paging | None:
 
 
 def in_script(page: ListPage) -> Paging | None:
-    """The settings of a pager that a script draws."""
+    """The settings of a pager that a script draws. Their names are too loosely used to report their values."""
     script = page.outline.script.lower()
     if not _MENTIONS_COUNTS.search(script):
         return None
     count, current, total, size = (_value(pattern, script) for pattern in (_COUNT, _CURRENT, _TOTAL, _SIZE))
-    if not count and not (total and size):
+    last = count or (math.ceil(total / size) if total and size and total > page.row_count else 0)
+    if not last or (current is None and not page.is_first):
         return None
-    last = count or -(-(total or 0) // (size or 1))
-    if current is None and not page.is_first:
-        return Paging(None, None, count)
-    holds_all = bool(total and size and total <= page.row_count)
-    return Paging(None, max(current or 1, 1) < last and not holds_all, count, total if size else None)
+    return Paging(None, max(current or 1, 1) < last)
 
 
 def _value(pattern: re.Pattern[str], script: str) -> int | None:
-    match = pattern.search(script)
-    return int(match[1]) if match else None
+    """The first value that isn't a variable's initial zero."""
+    values = [int(value) for value in pattern.findall(script)]
+    return next(filter(None, values), 0) if values else None

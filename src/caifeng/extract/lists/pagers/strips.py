@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import groupby
 
 from caifeng.extract.lists import addresses
@@ -22,7 +23,7 @@ _POSITION = re.compile(rf"(?<![\d,]){_N}[页頁]? ?/ ?共?{_N}(?![条篇个])|pa
 _CURRENT = re.compile(rf"(?:当前[为是]?[页第：: ]{{0,3}}|(?<![到至转往])(?<![到至转往] )第){_N}")
 _COUNT = re.compile(rf"(?:[共分]|总计)[有计]?{_N}[页頁]|总页数[：:]?{_N}|{_N}pages", re.I)
 _TOTAL = re.compile(
-    rf"(?:共|总计|合计)[有计]?{_N}[条篇个项]|(?:记录数?|总数|total)[：: ]{_N}(?!page)|(?<!每)(?<!每 )页{_N}条"
+    rf"(?:共|总计|合计)[有计]?{_N}[条篇个项记]|(?:记录数?|总数|total)[：: ]{_N}(?!page)|(?<!每)(?<!每 )页{_N}条"
     rf"|\d ?(?:-|–|to) ?\d{{1,9}} of{_N}|(?<![\d,]){_N}(?:results|items|records)",
     re.I,
 )
@@ -31,7 +32,7 @@ _CALENDAR = frozenset({"calendar"})
 _LONGEST_TOKEN = 80
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Strip:
     start: int
     end: int
@@ -45,7 +46,7 @@ class Strip:
     def is_last(self) -> bool:
         return bool(self.current and self.page_count and self.current >= max([self.page_count, *self.numbers]))
 
-    @property
+    @cached_property
     def earlier_hrefs(self) -> set[str | None]:
         return {box.link.href for number, box in self.numbers.items() if box.link and number <= (self.current or 0)}
 
@@ -71,7 +72,8 @@ def _strip(outline: Outline, places: list[int]) -> Strip | None:
         return None
     # Figures that end the last row, such as its clicks, are no part of the pager.
     block = outline.owners[controls[0]].block
-    start, end = max(places[0], (block.parent or block).start), places[-1] + 1
+    start = min((box.start for box in block.lineage(6) if box.start >= places[0]), default=places[0])
+    end = places[-1] + 1
     text = " ".join(outline.texts[start:end])
     numbers = {number: outline.owners[place] for number, place in numbered.items()}
     current, count = _position(text)
