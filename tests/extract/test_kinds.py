@@ -55,6 +55,10 @@ ARTICLES = {
         '<img src="a.jpg"><p>上一篇：<a href="1.html">冬季读书会圆满结束了</a></p>', ""
     ),
     "short, in an element named like a menu": article("").replace("<div><h2>", '<div class="menu-right"><h2>'),
+    "linked credit": page(
+        "", f'<p>{HEADLINE}</p><p>2024-03-21 来源：<a href="/a/123456.html">示例省文化和旅游厅网站</a></p>'
+    ),
+    "under a search box's heading": page("", f"<h1>Search</h1>{PROSE * 8}"),
     "log in to comment": article("<p>请登录后查看评论</p>"),
     "long and untitled": page("", PROSE * 8),
     "static blog post": "<title>Hello | A blog</title><h1>Hello</h1><p>Mar 4, 2024 • 1 min read</p><p>First post.</p>",
@@ -112,6 +116,8 @@ LISTS = {
     + rows(5).replace("2024-03-", ""),
     "with an updated line": page("馆内动态", rows(6) + "<p>更新时间：2024-03-21</p>"),
     "with an updated line above": page("馆内动态", "<h2>馆内动态</h2><p>发布时间：2024-03-21</p>" + rows(9) + PAGER),
+    "one teaser that names its column": "<title>Press releases | A town</title><h1>Press releases</h1><div><h3>"
+    '<a href="/press/bridge">The bridge opens again on Monday</a></h3><p>Apr 16, 2024</p><p>Press release</p></div>',
     "channel": page("馆内动态", "".join(f"<div><h3>分栏{name}</h3>{rows(4, name)}</div>" for name in "abc")),
     "tag with one whole post": '<title>Spring | A blog</title><body class="archive tag"><h1>Spring</h1><article>'
     f'<h2><a href="/notes/">Notes from the spring fair</a></h2><time>March 21, 2024</time>{PROSE * 6}</article>',

@@ -136,8 +136,10 @@ def is_utility(page: Survey) -> bool:
     """Whether it is a site map, a search, a form or small print."""
     if page.row and page.row.date and page.is_headed_as_row:
         return False
-    names = [page.name] if has_byline(page) else [page.name, *title_parts(page.outline.title)[:1]]
-    return any(map(_UTILITY.fullmatch, names))
+    # Templates head their search box "Search" too, so beside an article's text only the title counts.
+    heading = [page.name] if page.prose < SOME_PROSE or page.name in page.outline.title else []
+    title = [] if has_byline(page) else title_parts(page.outline.title)[:1]
+    return any(map(_UTILITY.fullmatch, [*heading, *title]))
 
 
 def shows_article(page: Survey) -> bool:

@@ -170,11 +170,14 @@ class Survey:
         """One link and a date may be a list's last row, or an article's headline, credit or attachment."""
         outline, (box, link), row = self.outline, block.slots[0], block.rows[0]
         address = outline.page.resolve(row.url) or ""
-        if addresses.is_same_page(address, self.url) or letters(row.title) in letters(outline.title):
+        # By path alone: an exported site's links to itself may still name its old host.
+        is_here = addresses.is_same_page(addresses.path_of(address), addresses.path_of(self.url))
+        if is_here or letters(row.title) in letters(outline.title):
             return False
         if any(0 <= box.start - place < 8 for place in outline.headline_places) and box.tag not in ("li", "tr"):
             return False
-        if block.is_paged or (box.tag in ("li", "article") and block.dated):
+        is_set_as_row = box.tag in ("li", "article") or link.block.tag in HEADINGS
+        if block.is_paged or (is_set_as_row and block.dated):
             return True
         headings = (part for part in outline.inside(box) if part.tag in HEADINGS and part.end > part.start)
         has_other_heading = any(not (part.holds(link) or part.link) for part in headings)

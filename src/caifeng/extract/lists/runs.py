@@ -17,6 +17,7 @@ from caifeng.extract.vocabulary import any_of, load
 _ROW_TAGS = frozenset({"li", "tr", "article", "dl", "dd"})
 _NOT_A_ROW = frozenset({"tag", "category", "author", "prev", "next", "home"})
 NEIGHBOUR = re.compile(rf"\W*+{any_of(load('lists')['neighbours'])}(?![a-z])(?:\W|$|文章|新闻|信息)", re.I)
+_CREDIT_LABELS = tuple(label + colon for label in load("lists")["credit_labels"] for colon in "：:")
 _DEEPEST_ROW = 12
 _LONGEST_LABEL = 16
 _MOST_ROW_TEXTS = 20
@@ -58,7 +59,12 @@ def _may_lead_a_row(outline: Outline, link: Box) -> bool:
         return False
     if "rel" in link.attributes and not _NOT_A_ROW.isdisjoint(link.get("rel").split()):
         return False
-    return not (_is_column_tag(outline, link) or _is_in_sentence(outline, link) or _is_neighbour(outline, link))
+    return not any(test(outline, link) for test in (_is_column_tag, _is_in_sentence, _is_neighbour, _is_credit))
+
+
+def _is_credit(outline: Outline, link: Box) -> bool:
+    before = link.start - 1
+    return before >= 0 and outline.texts[before].endswith(_CREDIT_LABELS) and outline.owners[before].block is link.block
 
 
 def _is_neighbour(outline: Outline, link: Box) -> bool:

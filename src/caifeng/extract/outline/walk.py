@@ -63,10 +63,15 @@ class Outline:
 
     @cached_property
     def headline_places(self) -> list[int]:
-        """Where the page shows, unlinked, a long text that its `<title>` opens with."""
-        title = self.title
-        places = (place for place, text in enumerate(self.texts) if title.startswith(text) and width(text) >= 16)
-        return [place for place in places if not self.owners[place].link][:_MOST_HEADLINES]
+        """Where the page shows, unlinked, a long text that its `<title>` opens with or that is its one `<h1>`."""
+        title, found = self.title, []
+        headings = [box for box in self.boxes if box.tag == "h1" and box.end > box.start]
+        only_heading = headings[0] if len(headings) == 1 else None
+        for place, (text, owner) in enumerate(zip(self.texts, self.owners, strict=True)):
+            least = 16 if title.startswith(text) else 26 if owner.block is only_heading else None
+            if least and not owner.link and width(text) >= least and not _is_in_row(owner):
+                found.append(place)
+        return found[:_MOST_HEADLINES]
 
     @cached_property
     def script(self) -> str:
@@ -170,6 +175,10 @@ def _address(box: Box) -> str | None:
     if not _NO_ADDRESS.match(href):
         return href
     return box.get("data-href") or box.get("data-url") or clicked_address(f"{box.get('onclick')};{href}")
+
+
+def _is_in_row(owner: Box) -> bool:
+    return any(box.tag == "li" for box in owner.lineage(4))
 
 
 def _is_wrapper(link: Box) -> bool:
