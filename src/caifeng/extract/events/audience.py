@@ -13,13 +13,13 @@ _BEYOND = r"(?:\(含\))?[及或]?以[上下内]"
 _BARRED = r"(?:的?\w{0,4}(?:谢绝|不得|禁止|不能|不予|请勿)(?:入场|入内|参加|参与|报名|观看))?"
 _AGE_LIMIT = (
     rf"(?<![\d.]){_AGE}(?:{_YEARS})?{_TO}{_AGE}{_YEARS}|(?:年满|未满){_AGE}{_YEARS}(?:{_BEYOND})?|(?<![\d.]){_AGE}{_YEARS}(?:{_BEYOND}{_BARRED}|\+)"
-    r"|\b[Aa]ge[sd] \d\d?(?: ?(?:-|to) ?\d\d?|\+| (?:and|or) (?:up|over|older|above|under))|\b(?:[Uu]nder|[Oo]ver)[ -]\d\d?s\b|\b\d\d?(?:-| to )\d\d? years?(?: old)?"
+    r"|\b[Aa]ge[sd] \d\d?(?: ?(?:-|to) ?\d\d?|\+| (?:and|or) (?:up|over|older|above|under))|\b(?:[Uu]nder|[Oo]ver)[ -]\d\d?s\b|(?<=s )\d\d\+|\b\d\d?(?:-| to )\d\d? years?(?: old)?"
 )
 _GRADES = rf"(?:小学)?[一二三四五六1-6](?:年级)?{_TO}[一二三四五六七八九1-9]年级|(?:小学)?[一二三四五六1-6]年级及?以上|<audience.ages>"
 _NUMBER = rf"(?<![\d.第])({COUNT})"
 _OFFERED = (
-    rf"<audience.limits>(?<!每人限)(?:{_AGE_LIMIT})?(?:<audience.people>|[的为共仅有约只计: ]){{0,4}}{_NUMBER} ?(?:<audience.units>(?![月小])|people|places|seats|participants|children|attendees)"
-    rf"|{_NUMBER} ?(?:[个组]?(?:名额|座位|席位)|(?:places|seats|spaces|spots)\b)|共{_NUMBER}[座席]|名额[为共仅有: ]{{0,3}}{_NUMBER}|(?:imited to|apacity(?: is| of)?) {_NUMBER}"
+    rf"<audience.limits>(?<!每人限):? ?(?:{_AGE_LIMIT})?(?:<audience.people>|[的为共仅有约只计: ]){{0,4}}{_NUMBER} ?(?:<audience.units>(?![月小次])|people|places|seats|participants|children|attendees)"
+    rf"|{_NUMBER} ?(?:[个组]?(?:名额|座位|席位)|(?:places|seats|spaces|spots)\b)|共{_NUMBER}[座席]|票[^。\n]{{0,8}}共{_NUMBER}张|名额[为共仅有: ]{{0,3}}{_NUMBER}|(?:imited to|apacity(?: is| of)?) {_NUMBER}"
 )
 _CROWD = rf"{_NUMBER} ?[余多]?(?:[名位组]|人次?|个家庭| (?:people|children|visitors|guests))"
 
@@ -35,7 +35,7 @@ def find_age_limit(part: Part) -> Found[str] | None:
 
 def _narrated_ages(part: Part) -> Iterator[Passage]:
     for passage in (part.prose, part.heading):
-        if passage.search(r"岁|[Aa]ge|\ds\b|year"):
+        if passage.search(r"岁|[Aa]ge|\d[s+]|year"):
             # 6岁以下须由家长陪同 bars nobody.
             yield from (
                 age

@@ -5,8 +5,9 @@ from calendar import monthrange
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
 
+from caifeng.extract.events.folding import squeeze
 from caifeng.extract.events.numerals import SMALL, number
-from caifeng.extract.events.words import EventWords, squeeze
+from caifeng.extract.events.words import EventWords
 
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _MONTH = (

@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import cast
 
+from caifeng.extract.events.folding import squeeze
 from caifeng.extract.events.part import Part
 from caifeng.extract.events.passage import HAN, QUOTED, Found, Passage, first
-from caifeng.extract.events.words import squeeze
 from caifeng.records import ActivityType
 
 Kind = Found[ActivityType]
@@ -25,13 +25,18 @@ def nouns(passage: Passage) -> Iterator[Kind]:
 
 def _is_lookalike(passage: Passage, noun: Passage) -> bool:
     around = passage.between(noun.start - 6, noun.end + 6)
-    if any(word.start <= noun.start and noun.end <= word.end for word in around.find_all("<subject.lookalikes>")):
+    if any(_hides(word, noun) for word in around.find_all("<subject.lookalikes>")):
         return True
     following = passage.between(noun.end, noun.end + 8)
     ends_phrase = not following.match(HAN) or following.match(
         "[在于的暨]|<name.manner>|<name.closers>|<subject.events>"
     )
     return len(noun) == 1 and (not ends_phrase or noun.start == passage.start or bool(around.search(r"[\d)]班")))
+
+
+def _hides(lookalike: Passage, noun: Passage) -> bool:
+    """陈列馆 hides 陈列, and 展区 hides the 个展 of 四个展区. 上课 does not hide the 课程 of 线上课程."""
+    return lookalike.start < noun.end <= lookalike.end and (lookalike.start <= noun.start or lookalike.end > noun.end)
 
 
 def hints(passage: Passage) -> Iterator[Kind]:

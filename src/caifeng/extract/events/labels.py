@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from itertools import zip_longest
 from typing import NamedTuple
 
+from caifeng.extract.events.folding import squeeze
 from caifeng.extract.events.passage import HAN, Passage
-from caifeng.extract.events.words import EventWords, squeeze
+from caifeng.extract.events.words import EventWords
 
 NUMBERING = r"(?:\(?(?:\d\d?|[一二三四五六七八九十]{1,2})[、.)](?!\d)|[①-⑳❶-❿]|\d ?\u20e3|0\d(?= ))"
 BULLET = rf"[^\w\n《“「\"(]{{0,8}}+{NUMBERING}?[^\w\n《“「\"(]{{0,4}}+"
@@ -16,7 +17,7 @@ _COLON = r":(?!//)(?:(?<!\d:)|(?!\d\d))"
 _BARE_KEYS = (
     rf"^{BULLET}(?P<key>{_KEY}|{_ENGLISH_KEY})(?:[^\w\n:。，]{{0,8}}$| ?\| ?|\t| - )",
     rf"^{BULLET}(?P<key>{_KEY}) +(?![ :])",
-    r"[【\[〖](?P<key>[^\n【\[\]】〗]{1,16})[】\]〗](?! ?:)",
+    r"[【\[〖](?!<type.*>[】\]〗])(?P<key>[^\n【\[\]】〗]{1,16})[】\]〗](?! ?:)",
     rf"\t(?P<key>{_KEY})(?=\t)",
     r"^ ?(?P<key>[⌚-➿🌀-🛿])",
 )
@@ -37,12 +38,10 @@ class Label:
 
     def lines(self) -> Iterator[Passage]:
         """The value, then the short lines below that may continue it."""
-        for number, line in enumerate(self.rest.cut(0, _LONGEST_VALUE * 3).split(r"\n")):
-            if number and (
-                len(line) > 50 or line.search(r"[:。！!？]") or self.rest.between(line.end, line.end + 1).match("。")
-            ):
+        for number, line in enumerate(self.rest.cut(0, 3 * _LONGEST_VALUE).find_all(r"\S.*")):
+            if number and (len(line) > 50 or line.search(r"(?<!\d):|[。！!？]")):
                 return
-            yield line
+            yield line.strip()
 
 
 class _Key(NamedTuple):
@@ -87,22 +86,30 @@ def _is_only_bullet(body: Passage, key: _Key, following: _Key) -> bool:
 def _before_colons(body: Passage) -> Iterator[_Key]:
     for colon in body.matches(_COLON):
         head = body.cut(max(colon.start() - _KEY_REACH, 0), colon.start())
-        if head.text.endswith(")"):  # 时间(Time)
-            head = head.before(r"\([^()]*\)\Z")
-        text = head.text.rstrip(" 】]")
+        head = head.before(r"\([^()]*\)\Z|(?<=[目题人宾间点])[\d一二三四五] ?\Z")  # 时间(Time), 题目2
+        head = head.cut(0, len(head.text.rstrip(" 】]")))
         # A space after two characters together ends a value. Those in 主 讲 人 and in English do not.
-        length, field = _ending(squeeze(head.after(f"{HAN}{HAN} +(?={HAN}{HAN})").text.rstrip(" 】]")), body.words)
-        if field:
-            start = _start_of_last(length, text)
-            if not _is_inside_english(text, start):
-                yield _Key(head.start - body.start + start, colon.end(), field)
+        length, field = _ending(squeeze(head.after(f"{HAN}{HAN} +(?={HAN}{HAN})").text), body.words)
+        if not field:
+            continue
+        before = head.cut(0, _start_of_last(length, head.text))
+        if field == "introduction" and (person := before.find(r"^\W{0,4}(<person.surnames>\w{1,2}<person.roles>?)\Z")):
+            yield _Key(person.start - body.start, colon.end(), "biography")  # 张三简介
+        elif not _ends_a_phrase(before, head.cut(len(before)), field):
+            yield _Key(before.end - body.start, colon.end(), field)
 
 
 def _bare(body: Passage) -> Iterator[_Key]:
     for shape in _BARE_KEYS:
         for match in body.matches(shape):
-            if field := field_of(match["key"], body.words):
+            if (field := field_of(match["key"], body.words)) and not _heads_a_table(body, match.end()):
                 yield _Key(match.start("key") - match[0].startswith(("【", "[", "〖")), match.end(), field)
+
+
+def _heads_a_table(body: Passage, end: int) -> bool:
+    """Whether two more keys follow a key on its line, as in `日期 时间 片名`."""
+    others = body.cut(end, end + 40).before(r"\n").split(r"[ |\t]+") if body.text[end - 1] in " |\t" else []
+    return len(others) > 1 and all(field_of(other.text, body.words) for other in others[:2])
 
 
 def _ending(text: str, words: EventWords) -> tuple[int, str | None]:
@@ -126,9 +133,8 @@ def _start_of_last(count: int, text: str) -> int:
     return [index for index, character in enumerate(text) if character != " "][-min(count, len(text.replace(" ", "")))]
 
 
-def _is_inside_english(text: str, start: int) -> bool:
-    """Whether a key is only the end of a word or a sentence, as `date` is in `update:`."""
-    if not text[start].isascii():
-        return False
-    before = text[:start].rpartition("\n")[2]
-    return before[-1:].isascii() and before[-1:].isalpha() or (text[start].islower() and bool(before.strip()))
+def _ends_a_phrase(before: Passage, key: Passage, field: str) -> bool:
+    """Whether a key is only the end of a word or a sentence, as in `update:` and 特举办以下活动：."""
+    if key.text.isascii():
+        return bool(before.search(r"[A-Za-z]\Z") or (key.text[0].islower() and before.search(r"\w +\Z")))
+    return len(key) <= 2 and field in ("name", "topic", "type", "remarks") and bool(before.search(rf"{HAN}\Z"))

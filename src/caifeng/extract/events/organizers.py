@@ -16,7 +16,7 @@ _TIME_END = (
 )
 _OPENING_TIME = rf"(?!\w{{2,20}}<organizer.ends>)[^在将于]{{0,24}}{_TIME_END}"
 _ENGLISH_NAME = r"[A-Z][\w'’&-]{0,20}(?: (?:of |for |the |& ){0,2}[A-Z][\w'’&-]{0,20}){0,7}"
-_IN_ENGLISH = rf"(?:[Hh]osted|[Oo]rgani[sz]ed) by (?:the )?({_ENGLISH_NAME}(?: and (?:the )?{_ENGLISH_NAME})?)|^(?:The )?({_ENGLISH_NAME})(?= (?:will host|hosts|hosted|is hosting|presents|invites))"
+_IN_ENGLISH = rf"(?:[Hh]osted|[Oo]rgani[sz]ed) by (?:the )?({_ENGLISH_NAME}(?: and (?:the )?{_ENGLISH_NAME})?)|(?:^|, )(?:[Tt]he )?({_ENGLISH_NAME})(?= (?:will host|hosts|hosted|is hosting|presents|invites))"
 
 
 def find_organizers(part: Part) -> list[Found[str]]:
@@ -71,7 +71,9 @@ def _credited(sentence: Passage) -> Iterator[Passage]:
                 if names.search("由(?!于)")
                 else names.after("[，,:]|是").without_prefix(_OPENING_TIME)
             )
-            yield from (name for name in _divide(names.strip()) if not name.search(f"[的了]|{QUOTED}\\Z"))
+            yield from (
+                name for name in _divide(names.strip()) if not name.search(f"[的了]|{QUOTED}\\Z|\\A[本此][次届]")
+            )
     yield from _in_english(sentence)
 
 
@@ -101,5 +103,5 @@ def _subject(sentence: Passage) -> Iterator[Passage]:
             and names[0].search(r"<organizer.ends>\Z")
             and not subject.search("[厅室]\\Z(?<!办公室)(?<!工作室)(?<![化游育]厅)|[的了是“《]|\\A[由从据经应受]")
         ):
-            yield from names
+            yield from (name for name in names if len(name) <= 6 or name.search(r"<organizer.ends>\Z"))
             return

@@ -11,6 +11,7 @@ from caifeng.extract.events.periods import Period, read_periods
 
 # Prose states its facts at the start or the end. What lies between in a long text is background.
 _OPENING, _CLOSING = 1500, 500
+_OTHER_ISSUE = r"(?:^|[。！])(<time.other_issues>[^。！\n]*)"
 
 
 @dataclass
@@ -31,12 +32,16 @@ class Part:
     def prose(self) -> Passage:
         """The body without biographies and unwanted values, whose dates, places and names are not the event's."""
         asides = [
-            self.body.between(label.key.start, (label.rest if label.field == "biography" else label.value).end)
+            self.body.between(
+                label.key.start, (label.rest if label.field == "biography" else label.value.before("[。；)]")).end
+            )
             for label in self.labels
             if label.field in ("biography", "other", "deadline")
         ]
         prose = self.body.blank(asides)
-        return prose.blank([prose.cut(_OPENING, -_CLOSING)]) if len(prose) > _OPENING + _CLOSING else prose
+        if len(prose) > _OPENING + _CLOSING:
+            prose = prose.blank([prose.cut(_OPENING, -_CLOSING)])
+        return prose.blank(prose.find_all(_OTHER_ISSUE))
 
     @cached_property
     def sentences(self) -> list[Passage]:

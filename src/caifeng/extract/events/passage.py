@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from itertools import chain
 from typing import Generic, TypeVar
 
-from caifeng.extract.events.words import EventWords, fold
+from caifeng.extract.events.folding import fold
+from caifeng.extract.events.words import EventWords
 from caifeng.records import Evidence
 
 T = TypeVar("T")
@@ -56,13 +57,21 @@ class Passage:
         start = len(self.text) - len(self.text.lstrip(characters))
         return self.cut(start, len(self.text.rstrip(characters)))
 
-    def blank(self, pieces: Iterable["Passage"]) -> "Passage":
-        """The passage with spaces for the pieces, which come in order."""
+    def blank(self, pieces: Iterable["Passage"], fill: str = " ") -> "Passage":
+        """The passage with the pieces, which come in order, filled over."""
         kept, done = [], 0
         for piece in pieces:
-            kept += [self.text[done : piece.start - self.start], " " * len(piece)]
-            done = piece.end - self.start
+            start, end = max(piece.start - self.start, done), min(piece.end - self.start, len(self))
+            kept += [self.text[done:start], fill * (end - start)]
+            done = max(start, end)
         return Passage("".join(kept) + self.text[done:], self.start, self.where, self.source, self.words)
+
+    def masked(self) -> "Passage":
+        """The passage with its quotations struck out, so that no pattern finds words or gaps in them."""
+        return self.blank((quoted.cut(1, -1) for quoted in self.find_all(QUOTED)), "_")
+
+    def holds(self, piece: "Passage") -> bool:
+        return self.start <= piece.start < self.end
 
     def search(self, template: str) -> re.Match[str] | None:
         return self.words.pattern(template).search(self.text)

@@ -6,7 +6,7 @@ from caifeng.extract.events.labels import Label
 from caifeng.extract.events.part import Part
 from caifeng.extract.events.passage import HAN, Found, Passage, distinct, first, verbatim
 
-_GIVEN = rf"(?![将在的等与及了们是就把给还也]|<person.roles>){HAN}"
+_GIVEN = rf"(?![将在的等与及了们是就把给还也]|[两三四五六]位|<person.roles>){HAN}"
 NAME = rf"<person.surnames>(?:{_GIVEN}){{1,2}}"
 _FOREIGN = rf"{HAN}{{1,6}}(?:[·•]{HAN}{{1,8}}){{1,2}}"
 _LATIN_WORD = r"(?!<place.english>|<person.english_roles>|University|Institute|College)[A-Z](?:[A-Za-zÀ-ÿ'’-]{1,20}|\.)"
@@ -19,6 +19,8 @@ _IN_ENGLISH = (
     rf"(?:<person.english_roles>\.? )?({_LATIN})|({_LATIN})(?=,? (?:will )?(?:talks?|speaks?|reads?|leads?|discuss|presents?|gave|spoke))"
 )
 _BEFORE_VERB = rf"(?:[由师家员人者友长手，、]|^)({NAME}|{_FOREIGN})(?=将?(?:主讲|领读|导读|执教|授课|做客|带领|领衔|执棒|[作做]了?题为|为(?:大家|读者|观众|孩子|同学|学员)))"
+_LISTED = rf"(?:[的了]|<person.roles>|<verb.invites>)((?:{NAME}、){{1,8}}{NAME}(?:[和与及]{NAME})?|{NAME}[和与及]{NAME})(?=等|[两二三四五六七八]位|<person.roles>|<person.followers>|<verb.presents>|\W|$)"
+_NICKNAME = rf"(?:[，、由和请着]|^)({HAN}{{2}}<person.familiar>)(?=[将会]?[在给为带讲和]|<verb.presents>)"
 _HEADLINER = (
     rf"(?:\A|[\d —》”】])({HAN}{{2,3}}?)(?:[ “「《\d].{{0,30}}|个人|巡回|\w{{2,3}}独[奏唱])(?:演唱会|音乐会|巡演)"
 )
@@ -44,7 +46,7 @@ def _headliners(part: Part) -> Iterator[Passage]:
     """某某“某某”演唱会, where the text goes on to speak of 某某."""
     for name in part.heading.find_all(_HEADLINER):
         is_name = name.fullmatch(NAME) or name.start == part.heading.start
-        if is_name and part.body.text.count(name.text) > 1 and not name.search("<person.not_names>"):
+        if is_name and name.text in part.body.text and not name.search("<person.not_names>"):
             yield name
 
 
@@ -75,11 +77,10 @@ def names_in(value: Passage) -> list[Passage]:
         return [bilingual]
     if spaced := value.find(rf"\A<person.surnames> {{1,3}}{HAN}(?!{HAN})"):  # 王　林, padded to three characters
         return [spaced]
-    return [
-        name
-        for piece in value.split(r"[、，,；;/:]|(?<![A-Za-z.]) | (?![A-Za-z])|——")
-        for name in _chinese_names(piece)
-    ]
+    pieces = value.split(r"[、，,；;/:]|(?<![A-Za-z.]) | (?![A-Za-z])|——")
+    names = [name for piece in pieces for name in _chinese_names(piece)]
+    is_plain_list = names and "、" in value.text and all(_nickname(piece) and len(piece) < 4 for piece in pieces)
+    return pieces if is_plain_list else names  # one known surname vouches for the rare ones beside it
 
 
 def _english_names(piece: Passage) -> Iterator[Passage]:
@@ -121,7 +122,15 @@ def _narrated(sentence: Passage) -> Iterator[Passage]:
     if not sentence.search(HAN):
         yield from sentence.find_all(_IN_ENGLISH)
     elif sentence.search("<verb.presents>|<verb.invites>"):
-        yield from (name for name in _beside_roles(sentence) if _presents(sentence, name))
+        listed = [name for names in sentence.find_all(_LISTED) for name in names.split(r"、|(?<=\w\w)[和与及](?=\w\w)")]
+        nicknames = [name for name in sentence.find_all(_NICKNAME) if not name.match("<person.familiar>|[孩的和小]")]
+        others = [
+            name
+            for name in _beside_roles(sentence)
+            if not any(name.start < each.end and each.start < name.end for each in listed)
+        ]
+        names = sorted([*listed, *nicknames, *others], key=lambda name: name.start)
+        yield from (name for name in names if not name.search("<person.not_names>") and _presents(sentence, name))
 
 
 def _presents(sentence: Passage, name: Passage) -> bool:

@@ -7,9 +7,9 @@ from datetime import date, time
 from typing import NamedTuple
 
 from caifeng.extract.events.days import DAYS, Calendar
+from caifeng.extract.events.folding import squeeze
 from caifeng.extract.events.numerals import SMALL, number
 from caifeng.extract.events.passage import Passage
-from caifeng.extract.events.words import squeeze
 
 _MERIDIEM = r" ?(?P<meridiem>[apAP])\.?[mM]\b\.?"
 _CLOCKS = {

@@ -11,9 +11,9 @@ _WORD = r"[^\s，,。；;！!？?:“”《》在的了将为]"
 _ROOM = r"(?:[A-Za-z]?-?\d{1,4}[A-Za-z]?(?![\d月日年点:名位人余多场个]))?"
 PLACE = rf"{_WORD}{{0,30}}<place.ends>{_ROOM}"
 _LAZY_PLACE = rf"(?:{_WORD}|“\w{{1,10}}”){{1,30}}?"
-_AT = r"(?:在(?<![旨正现存所实]在)|于(?<![由对关属位终至用业]于)|假座)"
+_AT = r"(?:在(?<![旨正现存所实曾]在)|于(?<![由对关属位终至用业]于)|假座)"
 _VERB = r"[内里]?(?:<name.manner>){0,2}(?:<verb.happens>|<verb.hosts>)"
-_GOES_TO = r"(?:走进|来到|相聚|齐聚|相约|亮相|登陆|前往|地点[为是在]|设在|到|来)了?"
+_GOES_TO = r"(?:走进|来到|相聚|齐聚|相约|亮相|登陆|登台|登上|做客|前往|设在|到|来)了?"
 _ENGLISH = r"\b(?:[Aa]t|[Ii]n) (?:the |our )?((?:[A-Z0-9][\w'’-]{0,20} ){0,5}(?=[A-Z])<place.english>(?: [A-Z]?\d{1,4}[A-Z]?| [A-Z]\b)?)"
 _UNKNOWN_KEY = r" [^\s:\d]{2,6}:"
 
@@ -24,12 +24,14 @@ def find_place(part: Part) -> Found[str] | None:
         verbatim(part.prose.find_all(rf"<time.moved>(?![^，。]{{0,6}}\d[月日:点])({PLACE})"), "rescheduled"),
         verbatim(map(_value, sorted(part.labelled("place"), key=_is_address)), "after_label"),
         verbatim(_beside_time(part), "beside_time"),
+        verbatim(_stated(part.prose), "in_sentence"),
         verbatim(_held_at(part.key_sentences), "in_sentence"),
         verbatim(_mentioned(part.key_sentences), "in_sentence"),
         verbatim(_held_at([part.heading]), "in_title"),
         verbatim(_after_date(part), "beside_time"),
         verbatim(_mentioned(_dated_sentences(part)), "in_sentence"),
         verbatim(_online(part), "platform"),
+        verbatim(map(_value, part.labelled("meeting_point")), "after_label"),
         verbatim(_as_subject(part), "in_sentence"),
         verbatim(part.prose.cut(0, 300).find_all(rf"位于(?:本馆)?({_WORD}{{0,20}}[厅层楼])"), "in_sentence"),
     )
@@ -70,11 +72,17 @@ def _beside_time(part: Part) -> Iterator[Passage]:
                 yield rest
 
 
+def _stated(prose: Passage) -> Iterator[Passage]:
+    """地点仍为一楼展厅."""
+    places = prose.find_all(rf"地点[仍均都还就]?(?:[为是在]|设在|定在|选在)({PLACE})")
+    return (place for place in places if not prose.lead_in(place).search("<time.asides>|<time.former>"))
+
+
 def _held_at(sentences: list[Passage]) -> Iterator[Passage]:
     """在…举行, whatever the place is called."""
     for sentence in sentences:
         for place in sentence.find_all(rf"{_AT}(?=({_LAZY_PLACE}){_VERB})"):
-            if _is_place(place):
+            if _is_place(place) and (len(place) <= 8 or place.search("<place.ends>")):
                 yield place.find(rf"\A{PLACE}(?=[同与和给向对面]|组织)") or place
         yield from sentence.find_all(_ENGLISH)
 
@@ -82,15 +90,23 @@ def _held_at(sentences: list[Passage]) -> Iterator[Passage]:
 def _mentioned(sentences: list[Passage]) -> Iterator[Passage]:
     """A place known by its last word, after 在 or 走进."""
     for sentence in sentences:
-        for place in sentence.find_all(rf"(?:{_AT}|{_GOES_TO})(?=({PLACE}))"):
-            place = place.before("<verb.happens>|<verb.hosts>|<verb.attends>|参观|[同与和给向](?<=[厅室馆场].)")
-            if (
-                _is_place(place)
-                and place.fullmatch(PLACE)
-                and not sentence.lead_out(place).match(".{0,4}<time.asides>")
-            ):
+        for place in map(_trimmed, sentence.find_all(rf"(?:{_AT}|{_GOES_TO})(?=({PLACE}))")):
+            if _is_place(place) and place.fullmatch(PLACE) and not _is_aside(sentence, place):
                 yield place
         yield from sentence.find_all(_ENGLISH)
+
+
+def _trimmed(place: Passage) -> Passage:
+    """Without what is done there, which may itself end like a place: 在报告厅举办专场."""
+    return place.before(
+        "<verb.happens>|<verb.hosts>|<verb.attends>|<verb.presents>|参观|等[你您]|(?<=[厅室馆场])[同与和给向]"
+    )
+
+
+def _is_aside(sentence: Passage, place: Passage) -> bool:
+    return bool(
+        sentence.lead_out(place).match(".{0,4}<time.asides>") or sentence.lead_in(place).search("<time.asides>")
+    )
 
 
 def _is_place(place: Passage) -> bool:
@@ -110,19 +126,27 @@ def _online(part: Part) -> Iterator[Passage]:
     yield from part.prose.find_all(
         r"(?:通过|在|使用|登录|on |via )[^，。\n]{0,10}?(<place.online>)(?![^，。\n]{0,6}<signup.verbs>)"
     )
-    yield from part.prose.find_all(r"(<place.online>) ?(?:ID|号|直播|:)")
+    yield from part.prose.find_all(r"(<place.online>) ?(?:ID|号|直播|[:(]|\d{3})")
 
 
 def _after_date(part: Part) -> Iterator[Passage]:
     """Posters drop the preposition: 5月1日19:30 市民剧场."""
     for period in part.periods[:8]:
         rest = part.prose.between(period.passage.end, period.passage.end + 40)
-        for place in rest.find_all(rf"\A\)?[ ，,@|\n]{{0,3}}({PLACE})(?=[，。！!\n ]|\Z)"):
-            if _is_place(place) and not place.search("<time.asides>|<verb.happens>|<verb.hosts>|<organizer.ourselves>"):
+        for place in rest.find_all(
+            rf"\A\)?[ ，,@|\n]{{0,3}}({PLACE}(?: {PLACE}|\([^()\n]{{2,20}}\))?)(?=[，。！!\n ]|\Z)"
+        ):
+            if (
+                _is_place(place)
+                and len(_trimmed(place)) == len(place)
+                and not place.search(rf"\A{_GOES_TO}|<time.asides>|<organizer.ourselves>|<type.*>\Z")
+            ):
                 yield place
 
 
 def _as_subject(part: Part) -> Iterator[Passage]:
     """视听室放映…"""
     for sentence in part.key_sentences[:2]:
-        yield from filter(_is_place, sentence.find_all(rf"(?:^|[，,])({_WORD}{{1,16}}[厅室场])(?:将|有|{_VERB})"))
+        yield from filter(
+            _is_place, sentence.find_all(rf"(?:^|[，,])({_WORD}{{1,16}}(?:[厅室场]|中庭))(?:将|有|{_VERB})")
+        )

@@ -6,7 +6,7 @@ from typing import Any
 from caifeng.extract.events import audience, details, subject
 from caifeng.extract.events.kinds import Kind, find_own_type, guess_type
 from caifeng.extract.events.labels import read_labels
-from caifeng.extract.events.names import clean_heading, find_name
+from caifeng.extract.events.names import find_name
 from caifeng.extract.events.organizers import find_organizers
 from caifeng.extract.events.part import Part
 from caifeng.extract.events.passage import Found, Passage, first
@@ -36,8 +36,9 @@ def read_activities(
     notice = Part(heading, body, labels, make_calendar(heading, body, labels, published))
     column_name = Passage.of(column[:_LONGEST_TITLE], "column", words)
     is_event = subject.is_event(notice)
-    if (is_event or subject.may_be_programme(notice)) and (programme := read_programme(notice)):
-        return _read_items(notice, programme, column_name)
+    programme = read_programme(notice) if is_event or subject.may_be_programme(notice) else None
+    if programme and (activities := _read_items(programme, column_name)):
+        return activities
     return [_read_single(notice, column_name)] if is_event else []
 
 
@@ -46,8 +47,8 @@ def _read_single(notice: Part, column: Passage) -> Activity:
     return _activity(notice, kind, find_timing(notice), _own_fields(notice, kind) | _shareable_fields(notice, kind))
 
 
-def _read_items(notice: Part, programme: Programme, column: Passage) -> list[Activity]:
-    before, after = programme.shared
+def _read_items(programme: Programme, column: Passage) -> list[Activity]:
+    before, after = programme.before, programme.after
     common_kind = find_own_type(before, None)
     common = _filled(_shareable_fields(before, common_kind), _shareable_fields(after, common_kind))
     common_timing = find_timing(before).filled_from(find_timing(after))

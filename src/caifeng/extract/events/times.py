@@ -128,7 +128,7 @@ def _is_closing(part: Part, period: Period) -> bool:
 def _is_aside(text: Passage, period: Period, *, labelled: bool = False) -> bool:
     """Whether a time is that of signing up, of opening hours, of a dateline or of a plan since changed."""
     before, after = text.lead_in(period.passage), text.lead_out(period.passage)
-    if before.after("<time.moved>").search("<time.former>|<time.asides>|农历"):
+    if before.after("<time.moved>|延长|延展").search("<time.former>|<time.asides>|农历"):
         return True
     if labelled:
         return bool(after.match(r"[ 前起]?(?:开始|停止)?<time.asides>")) and not (period.dated and not period.vague)
@@ -144,7 +144,7 @@ def _is_background(part: Part, period: Period, is_key: bool) -> bool:
     if period.first and (period.first.year < 1990 or (anchor and (anchor - (period.last or period.first)).days > 400)):
         return True
     if period.vague and not period.opens:
-        return not is_key and not period.passage.match("[本这下]|即日|[Tt]his|[Nn]ext")
+        return not is_key and not period.passage.match("[本这上下]|即日|[Tt]his|[Nn]ext")
     is_last = not part.prose.between(period.passage.end, period.passage.end + 40).search(r"\A[^\n]*\w|\n.*[，。]")
     is_signed = is_last and part.body.end - period.passage.end < 40 and period.passage.match(r"20\d\d|二[〇○零]")
     return bool(is_signed and not period.opens and not period.last and period.passage.start > part.body.start)

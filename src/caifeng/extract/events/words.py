@@ -8,6 +8,7 @@ from functools import lru_cache
 from typing import Any
 
 from caifeng.extract import vocabulary
+from caifeng.extract.events.folding import fold, squeeze
 from caifeng.records import Problem
 
 Tables = dict[str, dict[str, list[str]]]
@@ -15,21 +16,6 @@ Tables = dict[str, dict[str, list[str]]]
 SUBJECTS = ("event_labels", "event_types", "event_prose")
 LONGEST_WORD = 40
 _LIST_NAME = re.compile(r"<([a-z]+)\.([a-z_]+|\*)>")
-# One character for one, unlike NFKC, so that offsets hold. Chinese commas and stops stay, as they divide clauses.
-_FOLDED = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F) if chr(code) not in "，；！？"}
-_FOLDED |= dict.fromkeys(map(ord, "\u3000\xa0\u2002\u2003\u2009\u200b\ufeff\ufe0f\r"), ord(" "))
-_FOLDED |= str.maketrans("∶︰﹕丨│–－〜", ":::||--~")
-_FOLDABLE = re.compile(f"[{''.join(map(chr, _FOLDED))}]+")
-
-
-def fold(text: str) -> str:
-    """The text with one form of each digit, letter, space and colon, at the same length."""
-    return _FOLDABLE.sub(lambda match: match[0].translate(_FOLDED), text)
-
-
-def squeeze(word: str) -> str:
-    """The form in which a word is looked up."""
-    return word.replace(" ", "").lower()
 
 
 class EventWords:
