@@ -21,6 +21,13 @@ def read(content, after=""):
 
 
 BODIES = {
+    "summary above the text": (f'<div class="intro">{LONG[:30]}</div><div><p>{LONG}</p></div>', LONG),
+    "pasted wrapper": (f'<div class="a"><div><p>{LONG * 9}</p></div><h3>{SHORT}</h3></div>', f"{LONG * 9}\n{SHORT}"),
+    "index card": (
+        f"<table><tr><td>发文字号<td>1号<tr><td>主题分类<td>文化<tr><td>成文日期<td>无</table><p>{SHORT}</p>",
+        SHORT,
+    ),
+    "buttons in a table": (f"<p>{SHORT}</p><table><tr><td>【打印本页】<td>【关闭窗口】</table>", SHORT),
     "short notice": (f"<div><p>{SHORT}</p></div>", SHORT),
     "no box of its own": (f"<p>{SHORT}</p><p>特此通知</p>", f"{SHORT}\n特此通知"),
     "bare text and breaks": (f"<div>{SHORT}<br><br>地点：二楼</div>", f"{SHORT}\n地点：二楼"),
@@ -102,14 +109,22 @@ def test_longer_text_further_down_is_not_the_body(content, body, after):
     assert read(f"<div>{content}</div>", after).body == body
 
 
+@pytest.mark.parametrize(("content", "body"), [(f"<p>{SHORT}</p>", SHORT), ("", "")], ids=["short", "empty"])
+def test_a_footer_with_no_copyright_line(content, body):
+    footer = "<div><p>主办单位：示例馆</p><p>地址：示例路1号，邮编：000000</p></div>"
+    assert read_article(ParsedPage(HEAD + content + footer)).body == body
+
+
 def test_html_is_clean_and_absolute():
     article = read(
         f'<div><h2 style="color:red">安排</h2><p onclick="x()">{SHORT}<b>详见<a href="2.html">说明</a></b>'
         '<a href="javascript:x()">&lt;这里&gt;</a></p><ul><li>一楼<li>二楼</ul><script>x()</script>'
-        '<img data-src="1.jpg" src="data:image/gif;base64,AA" onerror="x()"><table><tr><td colspan=2>甲<td>乙</table></div>'
+        '<img data-src="1.jpg" src="data:image/gif;base64,AA" onerror="x()">'
+        "<table><tr><td colspan=2>甲<td>乙</table></div>"
     )
     assert article.html == (
-        f'<h2>安排</h2><p>{SHORT}<b>详见<a href="{SITE}/news/2.html" rel="noopener noreferrer">说明</a></b>&lt;这里&gt;</p>'
+        f'<h2>安排</h2><p>{SHORT}<b>详见<a href="{SITE}/news/2.html" rel="noopener noreferrer">说明</a></b>'
+        "&lt;这里&gt;</p>"
         f'<ul><li>一楼</li><li>二楼</li></ul><p><img src="{SITE}/news/1.jpg" alt=""></p>'
         '<table><tr><td colspan="2">甲</td><td>乙</td></tr></table>'
     )

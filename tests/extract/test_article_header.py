@@ -33,6 +33,17 @@ def tab(title):
 
 
 TITLES = {
+    "named in an index card": (
+        tab("政府信息公开"),
+        f"<ul><li>索引号：1<li>名称：{TITLE}<li>文号：示〔2024〕1号<li>发布日期：2024-05-03<li>主题分类：文化</ul>{TEXT}",
+        TITLE,
+    ),
+    "first in the byline's box": (
+        tab("示例馆"),
+        f"{MENU}<div><p>{TITLE}</p><ul><li>办公室<li>2024-05-03</ul>{TEXT}</div>",
+        TITLE,
+    ),
+    "a site's name is no fallback": (tab("示例市文化馆"), TEXT, None),
     "site and column after it": (tab(f"{TITLE}_通知公告_示例图书馆"), f"<div>{TITLE}</div>{TEXT}", TITLE),
     "site before it": (tab(f"示例市图书馆 工作动态 {TITLE}"), f"<div>{TITLE}</div>{BYLINE}{TEXT}", TITLE),
     "hyphen inside": (
@@ -83,6 +94,11 @@ def test_title(head, body, title):
 
 PUBDATE = '<meta name="PubDate" content="{}">'.format
 DATES = {
+    "only icons between the fields": ("", f"{H1}<div><i>办公室</i><i>2024-05-03</i><i>123</i></div>{TEXT}", DAY),
+    "spaces inside": ("", f"{H1}<div>发布日期：2024- 05- 03 09: 20</div>{TEXT}", datetime(2024, 5, 3, 9, 20)),
+    "event details with no venue": ("", f"{H1}<div><p>时间：2024年5月20日 14:00</p><p>对象：少儿</p></div>", None),
+    "byline above event details": ("", f"{H1}<div>时间：2024-05-03</div><div><p>地点：报告厅</p></div>", DAY),
+    "english event": ("", f"<h1>Book sale</h1><p>Date: May 20, 2024</p><p>Time: 10am</p>{ENGLISH}", None),
     "hour": ("", f"{H1}<div>发布时间：2024-05-03 09:20</div>{TEXT}", datetime(2024, 5, 3, 9, 20)),
     "hour from metadata": (PUBDATE("2024-05-03 09:20"), H1 + BYLINE + TEXT, datetime(2024, 5, 3, 9, 20)),
     "midnight is no hour": (PUBDATE("2024-05-03 00:00:00"), H1 + TEXT, DAY),
@@ -109,7 +125,7 @@ DATES = {
     "today's date by script": ("", f"{H1}<script>var d=new Date();document.write('2025-01-01')</script>{TEXT}", None),
     "dates of other articles": (
         "",
-        f'{H1}{TEXT}<ul><li><a href="/1.html">少儿阅览室周末举办故事会</a><span class="date">2024-06-01</span></li></ul>',
+        f'{H1}{TEXT}<ul><li><a href="/1.html">少儿阅览室周末举办故事会</a><i class="date">2024-06-01</i></ul>',
         None,
     ),
     "written by script": (
@@ -164,6 +180,8 @@ def test_a_date_in_the_address_counts_only_when_whole(path, published):
 
 
 BYLINES = {
+    "writer and photographer": ("文/张三 图/李四", None, "张三", None),
+    "english, author last": ("Posted on May 3, 2024 by Jane Doe", None, "Jane Doe", None),
     "spaced": ("来源：示例日报 作者：张三 李四 浏览次数：1,203", "示例日报", "张三 李四", 1203),
     "run together": ("信息来源：办公室作者：张三点击：12次", "办公室", "张三", 12),
     "in elements": ("<span>来源：</span><a href='/x'>示例网</a><span>张三</span>", "示例网", None, None),
@@ -215,6 +233,10 @@ def test_the_page_beats_its_row():
 def test_a_cut_row_picks_the_full_headline():
     article = read(f"<h2>服务动态</h2><div>{TITLE}</div>{TEXT}", row=Row(URL, "示例图书馆暑期延..."))
     assert article.title == TITLE
+
+
+def test_the_row_beats_later_metadata():
+    assert read(H1 + TEXT, PUBDATE("2025-01-01 03:00"), row=Row(URL, TITLE, DAY)).published == DAY
 
 
 def test_the_row_fills_gaps():

@@ -12,7 +12,7 @@ _MONTH = (
 )
 _YEAR = r"(?P<year>(?:19|20)\d\d)"
 _DAY = r"(?P<day>\d\d?)(?:st|nd|rd|th)?"
-_CLOCK = r"(?P<hour>\d\d?)[:：](?P<minute>\d\d)(?:[:：](?P<second>\d\d))?(?: ?(?P<half>[ap])\.?m\b\.?)?"
+_CLOCK = r"(?P<hour>\d\d?)[:：] ?(?P<minute>\d\d)(?:[:：](?P<second>\d\d))?(?: ?(?P<half>[ap])\.?m\b\.?)?"
 _TIME = rf"(?:(?:\s?(?:星期|周)[一二三四五六日天]|,? at)?[\sT,]{{0,3}}(?P<period>上午|下午|晚上)?{_CLOCK})?"
 
 

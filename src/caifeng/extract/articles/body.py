@@ -4,9 +4,10 @@ from itertools import accumulate, islice
 from typing import NamedTuple
 
 from caifeng.extract.articles.headline import Headline
-from caifeng.extract.articles.lines import HEADINGS, Box
+from caifeng.extract.articles.lines import HEADINGS, Box, Line
 from caifeng.extract.articles.margins import footer_lines, index_card_lines, line_weights
 from caifeng.extract.articles.sheet import Sheet
+from caifeng.extract.articles.tables import data_tables
 from caifeng.extract.articles.template import place_of
 from caifeng.extract.articles.worth import is_prose, line_values
 
@@ -19,6 +20,7 @@ class Region(NamedTuple):
     rule: str
     start: int  # the first line that may be the article's
     outside: frozenset[int]  # lines of footers and index cards, wherever they stand
+    tables: dict[int, Box]  # the table of data that a line is in
 
 
 class _Totals:
@@ -48,10 +50,13 @@ def find_region(sheet: Sheet, headline: Headline | None) -> Region | None:
     outside = footer_lines(sheet, start, named) | index_card_lines(sheet, start)
     totals = _Totals(line_values(sheet, start, line_weights(sheet, start, named, outside)))
     best = totals.best(sheet.layout.boxes)
-    densest = _narrowed(sheet, best, totals) if totals.net(best) > 0 else None
-    if box := _best_named(sheet, named, densest, totals, start):
-        return Region(box, "named_content", start, outside)
-    return Region(densest, "densest_text", start, outside) if densest else None
+    densest = _narrowed(sheet, best, totals, start) if totals.net(best) > 0 else None
+    marked = _best_named(sheet, named, densest, totals, start)
+    if box := marked or densest:
+        return Region(
+            box, "named_content" if marked else "densest_text", start, outside, data_tables(sheet, box, start)
+        )
+    return None
 
 
 def _named(sheet: Sheet) -> list[Box]:
@@ -71,7 +76,7 @@ def _best_named(sheet: Sheet, named: list[Box], densest: Box | None, totals: _To
     best = max(named, key=totals.gross)
     rival = totals.gross(densest) if densest else 0
     inner = [box for box in named if box.index > best.index and totals.gross(box) >= 0.7 * totals.gross(best) > 0]
-    if inner and inner[-1].end <= best.end and _loose_text(sheet, best, inner[-1], totals) == 0:
+    if inner and inner[-1].end <= best.end and not _has_loose_text(sheet, best, inner[-1], totals):
         best = inner[-1]
     others = sum(totals.gross(box) for box in named if box.parent is best.parent and box is not best)
     if others > 0.1 * totals.gross(best):
@@ -82,15 +87,17 @@ def _best_named(sheet: Sheet, named: list[Box], densest: Box | None, totals: _To
     return None
 
 
-def _narrowed(sheet: Sheet, box: Box, totals: _Totals) -> Box:
+def _narrowed(sheet: Sheet, box: Box, totals: _Totals, start: int) -> Box:
     """Step inwards while one child holds nearly everything; step out of a lone paragraph or part of a table."""
     best = box
     for inner in sheet.layout.inside(box):
         if inner.parent is best and totals.gross(inner) >= _MOST * totals.gross(best):
-            if inner.end - inner.start < (4 if inner.tag in PARAGRAPHS else 2 - bool(inner.names)) or _loose_text(
+            if inner.end - inner.start < (4 if inner.tag in PARAGRAPHS else 2 - bool(inner.names)) or _has_loose_text(
                 sheet, best, inner, totals
             ):
                 break
+            if best.names and not inner.names and best.start >= start and _near_text(sheet, best, inner, totals):
+                break  # a nameless wrapper pasted in with the text
             best = inner
     while best.parent and _is_part(best):
         best = best.parent
@@ -102,15 +109,21 @@ def _is_part(box: Box) -> bool:
     return lone or box.tag in ("tbody", "thead", "tr", "p", "ul", "ol", "blockquote")
 
 
-def _loose_text(sheet: Sheet, outer: Box, inner: Box, totals: _Totals) -> float:
-    """The worth of the paragraphs and cells that `outer` holds beside `inner`: they belong to the same text."""
+def _near_text(sheet: Sheet, outer: Box, inner: Box, totals: _Totals) -> list[Line]:
+    """The lines that `outer` holds beside `inner` and that still count for much."""
     if totals.gross(inner) == totals.gross(outer):
-        return 0
+        return []
     around = (*sheet.lines[outer.start : inner.start], *sheet.lines[inner.end : outer.end])
-    beside = [line for line in around if line.text and totals.values[line.index] > len(line.text) / 4]
-    boxes = {line.box for line in beside if line.box.parent is outer}
-    alike = [box for line in beside for box in islice(line.box.lineage(), 8) if _are_twins(box, inner)]
-    return sum(totals.gross(box) for box in {*alike, *(box for box in boxes if _is_plain(box))})
+    return [line for line in around if line.text and totals.values[line.index] > len(line.text) / 4]
+
+
+def _has_loose_text(sheet: Sheet, outer: Box, inner: Box, totals: _Totals) -> bool:
+    """Whether plain paragraphs or a twin box stand beside `inner`: they belong to the same text."""
+    return any(
+        (line.box.parent is outer and _is_plain(line.box))
+        or any(_are_twins(box, inner) for box in islice(line.box.lineage(), 8))
+        for line in _near_text(sheet, outer, inner, totals)
+    )
 
 
 def _is_plain(box: Box) -> bool:

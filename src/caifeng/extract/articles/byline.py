@@ -45,10 +45,11 @@ def find_author(sheet: Sheet, nearby: list[Nearby]) -> Found[str] | None:
     header = [near for near in nearby if near.side != "after"]
     signals = chain(
         _labelled(header, "author"),
-        _signed(header),
+        _signed(sheet, header),
         _linked_author(sheet),
         _named_element(header, "author"),
         _labelled([near for near in nearby if near.side == "after"], "author"),
+        _signed(sheet, [near for near in nearby if near.side == "after" and signed_by(near.text)]),
         # Chinese sites other than WeChat put their own or their builder's name in this tag.
         _in_meta(sheet, "author") if sheet.is_wechat or not sheet.is_chinese else (),
     )
@@ -59,6 +60,7 @@ def find_author(sheet: Sheet, nearby: list[Nearby]) -> Found[str] | None:
 def _name(value: str, several: bool = False) -> str | None:
     """The name that opens a field's value, or None if the field was left blank."""
     name = _VALUE_END.split(value.lstrip(f"{_PADDING}[【"), maxsplit=1)[0]
+    name = signed_by(name) or name
     names = _NAMES.match(name) if several else None
     name = (names[0] if names else _SPACE_BY_HAN.split(name, maxsplit=1)[0]).strip(_PADDING).rstrip("(（")
     for closing, opening in _BRACKETS.items():
@@ -130,12 +132,13 @@ def _wechat_account(sheet: Sheet) -> Iterator[Found[str]]:
             yield Found(name, name, "wechat_account", node)
 
 
-def _signed(nearby: list[Nearby]) -> Iterator[Found[str]]:
+def _signed(sheet: Sheet, nearby: list[Nearby]) -> Iterator[Found[str]]:
     for near in nearby:
-        if (rest := signed_by(near.line.text)) is not None:
+        text = near.line.text
+        if sheet.is_byline(near.line) and (rest := signed_by(text) or text.partition(" by ")[2]):
             fields = fields_of(rest)
-            if name := _name(rest[: fields[0].start] if fields else rest, several=True):
-                yield Found(name, near.line.text, "signed", near.line.box.node)
+            if not rest[0].islower() and (name := _name(rest[: fields[0].start] if fields else rest, several=True)):
+                yield Found(name, text, "signed", near.line.box.node)
 
 
 def _linked_author(sheet: Sheet) -> Iterator[Found[str]]:

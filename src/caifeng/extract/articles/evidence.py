@@ -13,6 +13,7 @@ T = TypeVar("T")
 _PLAIN_NAME = re.compile(r"[A-Za-z][\w-]*", re.ASCII)
 _LONGEST_TEXT = 200
 _LONGEST_PATH = 30
+_MOST_SIBLINGS = 500
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,14 +44,15 @@ def css_path(element: LexborNode) -> str:
         if (name := node.id) and _PLAIN_NAME.fullmatch(name):
             steps.append(f"{tag}#{name}")
             break
-        steps.append(f"{tag}:nth-child({_position(node)})")
+        steps.append(f"{tag}{_position(node)}")
         node = node.parent
     return " > ".join(reversed(steps))
 
 
-def _position(node: LexborNode) -> int:
+def _position(node: LexborNode) -> str:
+    """Left out far down a long run of siblings, where counting for each picture would take quadratic time."""
     position, sibling = 1, node.prev
-    while sibling is not None:
+    while sibling is not None and position < _MOST_SIBLINGS:
         position += sibling.is_element_node
         sibling = sibling.prev
-    return position
+    return f":nth-child({position})" if sibling is None else ""

@@ -21,7 +21,8 @@ _ENOUGH = 3.0
 _MOST_WEIGHED = 60
 _CERTAIN = 8.0
 _ABOVE_BYLINE = 3.0
-_CONFIRMING = ("stated", "row", "above_byline", "usual_place")
+_CONFIRMING = ("stated", "row", "above_byline", "labelled", "usual_place")
+_SITE_ENDINGS = tuple(WORDS["site_endings"])
 _HOME = re.compile(r"(?:https?://[^/]+/?|/)(?:(?:index|main|default)\.\w+)?")
 _NOT_LETTERS = re.compile(r"[\W_]+")
 # A hyphen between digits or Latin letters is part of the headline: 2024-2025, COVID-19.
@@ -68,7 +69,7 @@ class _Hints:
     row: str
     names: frozenset[str]  # of the site and its columns
     parts: list[str]  # of <title>
-    openers: Sequence[Line] = ()  # the lines just above the page's first paragraph
+    openers: Sequence[Line] = ()  # the lines just above the page's first paragraph, and the first in its box
 
 
 def find_headline(sheet: Sheet) -> Headline | None:
@@ -77,7 +78,7 @@ def find_headline(sheet: Sheet) -> Headline | None:
     headings = [sheet.lines[box.start] for box in sheet.layout.boxes if box.tag == "h1" and box.start < box.end]
     best, signals, score = _best(sheet, hints, headings)
     if score < _CERTAIN:
-        hints = replace(hints, openers=_openers(sheet.lines))
+        hints = replace(hints, openers=_openers(sheet))
         best, signals, score = _best(sheet, hints, sheet.lines)
     stated = None if best and _is_confirmed(signals) else _stated_only(sheet, hints)
     # A line that merely looks like a headline gives way to a full one in the page's head or the row.
@@ -127,10 +128,17 @@ def _hints(sheet: Sheet) -> _Hints:
     )
 
 
-def _openers(lines: list[Line]) -> list[Line]:
-    first = next((line.index for line in lines if not line.is_link and _SENTENCE_END.search(line.text, 8, 400)), 0)
-    above = [line for line in lines[max(first - 4, 0) : first] if line.text][-2:]
-    return [line for line in above if not _SECTION.search(line.text)]
+def _openers(sheet: Sheet) -> list[Line]:
+    lines = sheet.lines
+    first = next((line for line in lines if not line.is_link and _SENTENCE_END.search(line.text, 8, 400)), None)
+    if first is None:
+        return []
+    above = [line for line in lines[max(first.index - 8, 0) : first.index] if line.text]
+    bylines = [line.index for line in above if sheet.is_byline(line)]
+    frame = next(box for box in first.box.lineage() if box.start <= min(bylines)) if bylines else None
+    framed = [line for line in above if frame and frame.start <= line.index < min(bylines)]
+    leading = [] if any(line.is_link for line in framed) else framed[:1]
+    return [line for line in (*leading, *above[-2:]) if not _SECTION.search(line.text)]
 
 
 def _candidates(sheet: Sheet, hints: _Hints, lines: list[Line]) -> Iterator[_Candidate]:
@@ -204,6 +212,7 @@ def _signals(sheet: Sheet, hints: _Hints, candidate: _Candidate) -> dict[str, fl
         "heading": _looks_like_heading(candidate),
         "opens_text": 1.6 * opens,
         "below_breadcrumb": 0.8 * (opens and _below_breadcrumb(sheet, candidate.line)),
+        "labelled": 3.0 * bool(_LABEL.match(candidate.text)),
         "usual_place": 3.0 * bool(usual and place_of(candidate.line.box) == usual),
     }
 
@@ -265,9 +274,11 @@ def _doubts(sheet: Sheet, hints: _Hints, candidate: _Candidate, above_byline: bo
         + 6.0 * (key in hints.names or line.index in sheet.repeated or _links_home(line))
         + 6.0 * (not stated and (is_furniture(text) or is_ending(text) or is_footer(text)))
         + 5.0 * (not stated and text == line.text and sheet.is_byline(line))
+        + 3.0 * (not stated and any(field.start == 0 and field.value for field in fields_of(text)) and "：" in text[:6])
         + 4.0 * (not above_byline and _above_menu(sheet, candidate))
         + 2.0 * any(is_breadcrumb(other.text) for other in sheet.lines[candidate.end : candidate.end + 2])
         + 3.0 * any(box.roles & OUTSIDE for box in around)
+        + 3.0 * (not above_byline and text == sheet.tab_title and _is_site_name(text))
         + 3.0 * _is_site_part(key, hints)
         + 3.0 * (len(key) <= 30 and not _leads_tab_title(key, hints, heading) and _is_said_by_site(sheet, candidate))
         + (1.0 if heading else 2.5) * line.is_link
@@ -303,6 +314,10 @@ def _leads_tab_title(key: str, hints: _Hints, heading: str | None) -> bool:
     return heading == "h1" and len(hints.parts) > 2 and key == hints.parts[0]
 
 
+def _is_site_name(text: str) -> bool:
+    return len(text) <= 14 and text.endswith(_SITE_ENDINGS)
+
+
 def _is_site_part(key: str, hints: _Hints) -> bool:
     """Whether this is the closing part of a <title> that opens with something as long."""
     parts = hints.parts
@@ -336,6 +351,8 @@ def _stated_only(sheet: Sheet, hints: _Hints) -> Found[str] | None:
 
 def _without_site(stated: Found[str], hints: _Hints) -> str:
     parts = [part for part in segments(stated.value) if letters(part) not in hints.names]
+    if stated.rule == "tab_title":
+        parts = [part for part in parts if not _is_site_name(part)]
     if stated.rule != "tab_title" and parts == segments(stated.value) and letters(stated.value) != "".join(hints.parts):
         return stated.value
     if not parts:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from datetime import datetime
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -27,11 +28,14 @@ _CHINESE_LABEL = re.compile(rf"({_CHINESE})(?:\s*+[:：|｜丨/】]|(?=[\s\x1f\d
 _ENGLISH_LABEL = re.compile(rf"({_ENGLISH})\b(?:\s*+[:：]|{_DATE_NEXT}|$)")
 _HAN = re.compile("[\u4e00-\u9fff]")
 _LATIN = re.compile("[A-Za-z]{4}")
+_UNTIL = re.compile(r"(?:[-–—~]|to) ?\d")
 _SENTENCE = re.compile(r"[。！？；]|，[^，]{8}")
-_BY = re.compile(r"(?:(?:Posted|Written|Story|Words) by|By|by|BY)\b:? ?(?=[A-Z])|文\s?[/／|｜丨]\s?")
+_BY = re.compile(r"(?:(?:Posted|Submitted|Written|Story|Words) by|By|by|BY)\b:? ?(?=[A-Z])|文\s?[/／|｜丨]\s?")
 _AGO = re.compile(
     r"\d ?(?:分钟前|小时前|天前|(?:min|minute|hour|day)s? (?:ago|read))(?:$|\s?[·|•])|^\d\d-\d\d \d\d:\d\d$"
 )
+_DETAIL = re.compile(r"(?:[\u4e00-\u9fff ]{2,8}|[A-Z][a-z]{2,11}) ?[:：] ?\S")
+_LONE_DATE = re.compile(r"\s*20\d\d[-/.]\d\d?[-/.]\d\d?\s*")
 _CLOCK = re.compile(r"\d:\d\d")
 # Labels that prose and event details use too.
 _WEAK = frozenset(("dated", "other_date", "other"))
@@ -96,8 +100,11 @@ def is_byline(line: Line) -> bool:
     fields = fields_of(text)
     if any(field.kind not in _WEAK and (field.start < 30 or len(fields) > 1) for field in fields):
         return True
+    if any(map(_LONE_DATE.fullmatch, line.parts)):
+        text = seamed(line).replace(SEAM, " ")  # its neighbours may have only an icon between them
     if dates := dates_of(text):
-        return not is_schedule(text, dates[0]) and _is_mostly_date(text, dates[0], fields)
+        listed = line.box.tag == "li" and line.linked > 9 and not line.is_link and not text.isascii()
+        return not (listed or is_schedule(text, dates[0])) and _is_mostly_date(text, dates[0], fields)
     timed = any(mark.tag == "time" for mark in line.marks) or _AGO.search(text)
     return bool(timed or signed_by(text)) and len(text) < 80 and not text.endswith(".")
 
@@ -111,6 +118,8 @@ def _is_mostly_date(text: str, found: FoundDate, fields: Sequence[Field]) -> boo
     if any(field.kind == "other_date" for field in fields):
         return False
     rest = len(text) - (found.end - found.start)
+    if text.startswith(("，", "、"), found.end):
+        return False
     if _HAN.search(text):
         # In a Chinese sentence or headline, words run straight on from the date.
         return rest <= 50 and (bool(fields) or not _HAN.match(text, found.end) or bool(_CLOCK.search(text)))
@@ -121,6 +130,23 @@ def is_schedule(text: str, found: FoundDate) -> bool:
     """Whether the date is worded as a time to attend: a span, a part of the day or a bracketed weekday."""
     after = text[found.end :].lstrip()
     if text.isascii() or not _HAN.search(text):
-        return bool(re.match(r"(?:[-–—]|to) ?\d\d?:\d\d", after))
+        return isinstance(found.value, datetime) and bool(_UNTIL.match(after))
     worded = text[found.start : found.end]
-    return after.startswith(tuple(WORDS["schedule"])) or "午" in worded or bool(re.match(r"- ?\d", after))
+    return after.startswith(tuple(WORDS["schedule"])) or "午" in worded or bool(_UNTIL.match(after))
+
+
+def is_event_detail(lines: list[Line], line: Line) -> bool:
+    """Whether a line such as 时间：… is one of a set with 地点：… or 对象：…, labels that no byline has."""
+    if any(field.kind not in ("dated", "other") for field in fields_of(line.text)):
+        return False
+    neighbours = lines[max(line.index - 1, 0) : line.index + 2]
+    return any(other is not line and _are_set_alike(line, other) and _is_detail(other.text) for other in neighbours)
+
+
+def _are_set_alike(line: Line, other: Line) -> bool:
+    one, two = line.box, other.box
+    return (one.tag, one.parent and one.parent.names) == (two.tag, two.parent and two.parent.names)
+
+
+def _is_detail(text: str) -> bool:
+    return bool(_DETAIL.match(text)) and all(field.kind in ("dated", "other_date") for field in fields_of(text))

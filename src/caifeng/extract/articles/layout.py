@@ -95,6 +95,7 @@ _HIDDEN = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden")
 _ASIDE = frozenset(("aside",))
 # A hidden element with this much text may be a tab or a fold that holds the article.
 _FOLDED_TEXT = 400
+_MOST_FOLDS = 20
 _MENU_ITEMS = 20
 
 
@@ -126,6 +127,7 @@ class Layout:
         self._parts: list[str] = []
         self._marks: list[Mark] = []
         self._linked = 0
+        self._folds = 0
         self._open_links = 0
         self._walk(root)
         self._break()
@@ -173,8 +175,9 @@ class Layout:
             if names:
                 roles = roles | roles_of(names) if roles else roles_of(names)
             if ("style" in attributes or "hidden" in attributes or "unseen" in roles) and _is_hidden(attributes, roles):
-                if len(node.text(strip=True)) < _FOLDED_TEXT:
+                if self._folds == _MOST_FOLDS or len(node.text(strip=True)) < _FOLDED_TEXT:
                     return False
+                self._folds += 1
                 roles = _ASIDE
         if tag in _BLOCKS or "content" in roles:
             return self._open_box(node, tag, names, roles)

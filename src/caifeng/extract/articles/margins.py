@@ -1,8 +1,10 @@
 """The parts of a page that its structure sets apart from the article: footers, sidebars, teasers, comments."""
 
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator
 from itertools import accumulate
+from operator import attrgetter
 
 from caifeng.extract.articles.furniture import WORDS, is_footer
 from caifeng.extract.articles.lines import Box
@@ -21,14 +23,31 @@ def footer_lines(sheet: Sheet, start: int, named: list[Box]) -> frozenset[int]:
             continue
         span = range(line.index, line.index + 1)
         for box in line.box.lineage():
-            if box.start <= start + 1 or any(box.start <= inner.start < box.end for inner in named):
+            if box.start <= start + 1 or _holds_any(box, named):
                 break
             held = sheet.lines[box.start : box.end]
             if sum(len(other.text) - other.linked for other in held) > _LONG_ASIDE or _opens_text(sheet, start, box):
                 break
             span = range(box.start, box.end)
         found.update(span)
-    return frozenset(found)
+    return frozenset(found.union(_imprint(sheet, start, named)))
+
+
+def _imprint(sheet: Sheet, start: int, named: list[Box]) -> range:
+    """The page's last block, if it stands apart from the headline and gives the owner's address."""
+    last = next((line for line in reversed(sheet.lines) if line.text), None)
+    apart = [box for box in last.box.lineage() if box.start >= start] if last and start else []
+    if not apart or apart[-1].tag == "p" or _holds_any(apart[-1], named):
+        return range(0)
+    span = range(apart[-1].start, apart[-1].end)
+    text = " ".join(line.text for line in sheet.lines[span.start : span.stop] if not line.is_link)
+    worded = all(any(word in text for word in WORDS[kind]) for kind in ("imprint", "contact"))
+    return span if worded and len(text) < _LONG_ASIDE / 2 and "。" not in text else range(0)
+
+
+def _holds_any(box: Box, boxes: list[Box]) -> bool:
+    at = bisect_left(boxes, box.start, key=attrgetter("start"))
+    return at < len(boxes) and boxes[at].start < box.end
 
 
 def _opens_text(sheet: Sheet, start: int, box: Box) -> bool:
@@ -60,7 +79,7 @@ def line_weights(sheet: Sheet, start: int, named: list[Box], outside: frozenset[
     for box in sheet.layout.boxes:
         if box.start < start or OUTSIDE.isdisjoint(box.roles) or not any(weights[box.start : box.end]):
             continue
-        if "comments" not in box.roles and any(box.start <= inner.start < box.end for inner in named):
+        if "comments" not in box.roles and _holds_any(box, named):
             continue
         # A long one may be the article's own wrapper under a careless name.
         size = sum(len(line.text) - line.linked for line in sheet.lines[box.start : box.end])

@@ -8,11 +8,10 @@ from typing import NamedTuple
 
 from caifeng.extract.articles.evidence import Found, meta_path
 from caifeng.extract.articles.furniture import is_breadcrumb
-from caifeng.extract.articles.labels import SEAM, WORDS, Field, dates_of
+from caifeng.extract.articles.labels import SEAM, WORDS, Field, dates_of, is_event_detail
 from caifeng.extract.articles.lines import Line
 from caifeng.extract.articles.sheet import OUTSIDE, Sheet, roles_apart
 from caifeng.extract.articles.surroundings import Nearby
-from caifeng.extract.articles.trimming import heads_event
 from caifeng.extract.dates import FoundDate, day_of, find_short_dates, first_date
 
 _BEIJING = timezone(timedelta(hours=8))
@@ -56,9 +55,7 @@ def find_published(sheet: Sheet, nearby: list[Nearby], body: list[Line]) -> Foun
     claims = [claim for near in nearby for claim in _shown(sheet, near, near.line.index in own)]
     claims += [*_calendar_leaf(nearby), *_stated(sheet), *_wechat(sheet), *_in_address(sheet)]
     if sheet.row and sheet.row.date:
-        listed = day_of(sheet.row.date)
-        claims = [_Claim(w + _ROW_AGREES * (_ROW < w < _BYLINE and day_of(f.value) == listed), f) for w, f in claims]
-        claims = [_Claim(w + 0.5 * (w == _BYLINE and day_of(f.value) == listed), f) for w, f in claims]
+        claims = [claim._replace(weight=_beside_row(claim, day_of(sheet.row.date))) for claim in claims]
         claims.append(_Claim(_ROW, Found(sheet.row.date, sheet.row.date.isoformat(), "row", "row")))
     if not claims:
         return None
@@ -66,6 +63,14 @@ def find_published(sheet: Sheet, nearby: list[Nearby], body: list[Line]) -> Foun
     # Another statement of the same day may give the hour too.
     timed = (found for _, found in claims if isinstance(found.value, datetime) and found.value.date() == best.value)
     return next((found for found in timed if not _UTC_SUFFIX.search(found.text)), best)
+
+
+def _beside_row(claim: _Claim, listed: date) -> float:
+    """The row breaks ties, and beats metadata of a later day, which tells when the page was last generated."""
+    day = day_of(claim.found.value)
+    if day == listed:
+        return claim.weight + (0.5 if claim.weight >= _BYLINE else _ROW_AGREES)
+    return _UPDATED if claim.weight == _STATED and (day - listed).days > 1 else claim.weight
 
 
 def _shown(sheet: Sheet, near: Nearby, in_body: bool) -> Iterator[_Claim]:
@@ -94,7 +99,7 @@ def _label_weight(sheet: Sheet, near: Nearby, kind: str, in_body: bool) -> float
         return _AFTER + 1 if in_body or near.side == "after" else _LABELLED
     if in_body:
         return 0
-    if kind == "dated" and sheet.is_byline(near.line) and not heads_event(sheet, near.line):
+    if kind == "dated" and sheet.is_byline(near.line) and not is_event_detail(sheet.lines, near.line):
         return {"below": _BYLINE, "card": _BYLINE, "above": _ABOVE, "after": _AFTER}[near.side]
     return _UPDATED if kind in ("updated", "issued") and near.side != "after" else 0
 
@@ -106,7 +111,7 @@ def _bare_weight(sheet: Sheet, near: Nearby) -> float:
         return 0
     roles = roles_apart(line, anchor).union(*(mark.roles for mark in line.marks))
     named = "date" in roles or any(mark.tag == "time" for mark in line.marks)
-    if not (sheet.is_byline(line) or named) or heads_event(sheet, line) or _is_list_row(sheet, line):
+    if not (sheet.is_byline(line) or named) or is_event_detail(sheet.lines, line) or _is_list_row(sheet, line):
         return 0
     if near.side == "below":
         return _ABOVE if roles & OUTSIDE or line.index > anchor + 10 else _BYLINE

@@ -39,8 +39,8 @@ def read_article(page: ParsedPage, row: Row | None = None, template: Template = 
     """
     sheet = Sheet(page, row, template)
     headline, region, lines = outline(sheet)
-    nearby = find_surroundings(sheet, headline, lines, region.outside if region else frozenset())
-    body, html = render(sheet, region.box, lines) if region else ("", "")
+    nearby = find_surroundings(sheet, headline, lines)
+    body, html = render(sheet, region, lines) if region else ("", "")
     values: dict[str, Found[Any] | None] = {
         "title": headline.found if headline else None,
         "published": find_published(sheet, nearby, lines),

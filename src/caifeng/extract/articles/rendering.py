@@ -4,14 +4,15 @@ from collections import defaultdict
 from collections.abc import Iterator
 from html import escape
 from itertools import groupby
-from typing import NamedTuple
 
 import nh3
 
+from caifeng.extract.articles.body import Region
 from caifeng.extract.articles.files import address, is_picture, picture_source
 from caifeng.extract.articles.furniture import closing_credit
 from caifeng.extract.articles.lines import HEADINGS, Box, Line, Mark
 from caifeng.extract.articles.sheet import Sheet
+from caifeng.extract.articles.tables import Cell, table_rows, table_text
 
 _INLINE = {"a", "b", "strong", "em", "i", "sub", "sup", "code", "del", "s"}
 _WRAPPERS = {"ul", "ol", "li", "blockquote", "pre"}
@@ -20,84 +21,26 @@ _CLEANER = nh3.Cleaner(
     attributes={"a": {"href"}, "img": {"src", "alt"}, "td": {"colspan", "rowspan"}, "th": {"colspan", "rowspan"}},
     url_schemes={"http", "https"},
 )
-_WIDEST_SPAN = 100
-_LONGEST_CELL = 30  # lines; a longer one is a column of the page
 
 
-class _Cell(NamedTuple):
-    tag: str
-    lines: list[Line]
-    columns: int
-    rows: int
-
-
-def render(sheet: Sheet, box: Box, lines: list[Line]) -> tuple[str, str]:
+def render(sheet: Sheet, region: Region, lines: list[Line]) -> tuple[str, str]:
     """The body's text and its HTML."""
-    tables = _tables(sheet, box)
     text: list[str] = []
     markup: list[str] = []
-    for table, group in groupby(lines, lambda line: tables.get(line.index)):
+    for table, group in groupby(lines, lambda line: region.tables.get(line.index)):
         run = list(group)
         if table:
-            rows = _rows(sheet, table, run)
-            text += _table_text(rows)
+            rows = table_rows(sheet, table, run)
+            text += table_text(rows)
             markup.append(_table_markup(sheet, rows))
         else:
             text += (line.text.removesuffix(closing_credit(line.text)) for line in run if line.text)
-            markup += _flow_markup(sheet, box, run)
+            markup += _flow_markup(sheet, region.box, run)
     return "\n".join(text), _CLEANER.clean("".join(markup)) if markup else ""
 
 
-def _tables(sheet: Sheet, box: Box) -> dict[int, Box]:
-    """The table of data that each line is in, if any. Tables that only lay out the page don't count."""
-    found: dict[int, Box] = {}
-    for table in [inner for inner in (box, *sheet.layout.inside(box)) if inner.tag == "table"]:
-        cells = []
-        for inner in sheet.layout.inside(table):
-            if inner.tag == "table" or (inner.tag == "td" and inner.end - inner.start > _LONGEST_CELL):
-                break
-            cells += [inner.parent] if inner.tag in ("td", "th") else []
-        else:
-            if len(cells) > len(set(cells)):
-                found.update(dict.fromkeys(range(table.start, table.end), table))
-    return found
-
-
-def _rows(sheet: Sheet, table: Box, lines: list[Line]) -> list[list[_Cell]]:
-    kept = {line.index for line in lines}
-    rows: list[list[_Cell]] = []
-    for box in sheet.layout.inside(table):
-        if box.tag in ("tr", "caption"):
-            rows.append([])
-        if box.tag in ("td", "th", "caption") and rows:
-            held = [line for line in sheet.lines[box.start : box.end] if line.index in kept]
-            rows[-1].append(
-                _Cell("th" if box.tag == "th" else "td", held, _span(box, "colspan"), _span(box, "rowspan"))
-            )
-    return rows
-
-
-def _span(cell: Box, name: str) -> int:
-    value = (cell.node.attrs.get(name) or "").strip()[:4]
-    return min(max(int(value), 1), _WIDEST_SPAN) if value.isdecimal() else 1
-
-
-def _table_text(rows: list[list[_Cell]]) -> Iterator[str]:
-    """A row a line. A merged cell leaves empty ones where it reaches, so that columns line up."""
-    covered_until: dict[int, int] = {}
-    for number, row in enumerate(rows):
-        texts: list[str] = []
-        for cell in row:
-            while covered_until.get(len(texts), 0) > number:
-                texts.append("")
-            covered_until.update(dict.fromkeys(range(len(texts), len(texts) + cell.columns), number + cell.rows))
-            texts += [" ".join(line.text for line in cell.lines if line.text), *[""] * (cell.columns - 1)]
-        if any(texts):
-            yield "\t".join(texts)
-
-
-def _table_markup(sheet: Sheet, rows: list[list[_Cell]]) -> str:
-    def cell_markup(cell: _Cell) -> str:
+def _table_markup(sheet: Sheet, rows: list[list[Cell]]) -> str:
+    def cell_markup(cell: Cell) -> str:
         spans = "".join(f' {name}="{n}"' for name, n in (("colspan", cell.columns), ("rowspan", cell.rows)) if n > 1)
         return f"<{cell.tag}{spans}>{'<br>'.join(_line_markup(sheet, line) for line in cell.lines)}</{cell.tag}>"
 

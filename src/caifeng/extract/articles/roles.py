@@ -11,6 +11,7 @@ NO_ROLES: Roles = frozenset()
 _WORDS = load("markup")
 _CONTENT = frozenset(_WORDS["content"])
 _UNSEEN = frozenset(_WORDS["names"]["unseen"])
+_FOOTERS = frozenset(_WORDS["names"]["footer"])
 _IGNORED = tuple(_WORDS["prefixes"]["ignored"])
 _ROLES_OF_WORD = {
     word: [role for role, others in _WORDS["words"].items() if word in others]
@@ -31,6 +32,8 @@ def roles_of(names: str) -> Roles:
         elif lower in _UNSEEN:
             # Beside a name such as "md:block", it hides the element on some screens only.
             roles.update(() if ":" in names else ("unseen",))
+        elif lower in _FOOTERS:
+            roles.add("footer")
         elif not lower.startswith(_IGNORED):
             for word in _WORD.findall(name):
                 roles.update(_ROLES_OF_WORD.get(word.lower(), ()))

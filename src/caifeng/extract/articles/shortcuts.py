@@ -19,8 +19,10 @@ _LINKS_AFTER = 12
 
 def menu_items(box: Box, cue: str) -> list[str] | None:
     """The links of a box that is only a menu. A wrapper with a careless name may hold the headline, `cue`, too."""
-    links = box.node.css("a")
-    if len(links) < _MENU_LINKS or all(outer.roles.isdisjoint(MENU_ROLES) for outer in islice(box.lineage(), 6)):
+    # Under many boxes that were tried and were no menus, trying again would take quadratic time.
+    marked = sum(not outer.roles.isdisjoint(MENU_ROLES) for outer in islice(box.lineage(), 8))
+    links = box.node.css("a") if 0 < marked < 4 else []
+    if len(links) < _MENU_LINKS:
         return None
     items = [link.text(strip=True) for link in links]
     text, linked = box.node.text(strip=True), "".join(items)

@@ -8,10 +8,11 @@ from caifeng.extract.articles.furniture import is_ending, is_footer
 from caifeng.extract.articles.headline import Headline
 from caifeng.extract.articles.labels import LONGEST_BYLINE, Field, fields_of, seamed
 from caifeng.extract.articles.lines import Line
+from caifeng.extract.articles.margins import index_card_lines
 from caifeng.extract.articles.sheet import Sheet, roles_apart
 
 _MAY_STATE = re.compile(r"[:：|｜/]|20\d\d")
-_BELOW, _ABOVE, _CARD, _AFTER = 24, 4, 30, 12
+_BELOW, _ABOVE, _AFTER = 24, 4, 12
 
 
 class Nearby(NamedTuple):
@@ -22,7 +23,7 @@ class Nearby(NamedTuple):
     fields: Sequence[Field]
 
 
-def find_surroundings(sheet: Sheet, headline: Headline | None, body: list[Line], card: frozenset[int]) -> list[Nearby]:
+def find_surroundings(sheet: Sheet, headline: Headline | None, body: list[Line]) -> list[Nearby]:
     """The short lines near the headline and the end of the text, the likeliest first."""
     texts = [line for line in body if line.text] or body
     shown = headline is not None and headline.start is not None
@@ -40,7 +41,7 @@ def find_surroundings(sheet: Sheet, headline: Headline | None, body: list[Line],
     below += filter(sheet.is_byline, sheet.lines[opening + 1 : min(opening + 4, end + _BELOW, last)])
     sides = {
         "below": [line.index for line in below if line.index not in own],
-        "card": [index for index in sorted(card) if abs(index - first) < _CARD],
+        "card": sorted(index_card_lines(sheet, end)),
         "above": list(range(first - 1, max(first - 1 - _ABOVE, -1), -1)),
         "after": list(range(max(last - 2, end), last + _AFTER)),
     }

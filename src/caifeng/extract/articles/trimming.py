@@ -1,41 +1,32 @@
 """Of the lines in the body's box, keep those that are the article's own."""
 
+from collections.abc import Container
 from itertools import groupby, islice
 
 from caifeng.extract.articles.body import PARAGRAPHS, Region
 from caifeng.extract.articles.files import is_file_entry, links_to_file
 from caifeng.extract.articles.furniture import is_editor_credit, is_ending, is_footer, is_furniture
 from caifeng.extract.articles.headline import letters
-from caifeng.extract.articles.labels import WORDS as LABELS
-from caifeng.extract.articles.labels import fields_of, is_full_byline
+from caifeng.extract.articles.labels import is_event_detail, is_full_byline
 from caifeng.extract.articles.lines import HEADINGS, Line
 from caifeng.extract.articles.sheet import OUTSIDE, Sheet
 from caifeng.extract.articles.worth import is_prose
 
 _NOT_TEXT = OUTSIDE | {"byline", "author"}
-_VENUE = tuple(LABELS["venue"])
 _HEAD_LINES = 8
 
 
 def own_lines(sheet: Sheet, region: Region, title: str) -> list[Line]:
-    box = region.box
+    box, cells = region.box, region.tables  # in a table of data, any word may be data
     dropped = region.outside | sheet.repeated | _named_asides(sheet, region)
     lines = [line for line in sheet.lines[max(box.start, region.start) : box.end] if line.index not in dropped]
-    lines = _before_ending(_after_header(sheet, lines, title))
-    return _without_tail(_without_furniture(_without_link_lists(lines)))
+    header = _header(sheet, region, lines, title)
+    lines = _before_ending(_without_summary([line for line in lines if line.index not in header]))
+    return _without_tail(_without_furniture(_without_link_lists(lines, cells), cells), cells)
 
 
 def _size(lines: list[Line]) -> int:
     return sum(len(line.text) - line.linked for line in lines)
-
-
-def _is_cell(line: Line) -> bool:
-    """Whether the line is in one of several cells of a row, where any word may be data."""
-    cell = line.box if line.box.tag != "p" else line.box.parent
-    if cell is None or cell.tag not in ("td", "th") or cell.parent is None or cell.parent.parent is None:
-        return False
-    row, table = cell.parent, cell.parent.parent
-    return cell.end - cell.start < row.end - row.start < table.end - table.start and cell.end - cell.start < 6
 
 
 def _named_asides(sheet: Sheet, region: Region) -> set[int]:
@@ -52,35 +43,43 @@ def _named_asides(sheet: Sheet, region: Region) -> set[int]:
     return found
 
 
-def _after_header(sheet: Sheet, lines: list[Line], title: str) -> list[Line]:
-    """Drop the byline, and the headline if it is said again."""
-    key, header, begun = letters(title), set(), False
+def _header(sheet: Sheet, region: Region, lines: list[Line], title: str) -> set[int]:
+    """The byline, and the headline if it is said again."""
+    key, begun = letters(title), False
+    header: set[int] = set()
     for line in islice((line for line in lines if line.text), _HEAD_LINES):
-        if (not begun and len(line.text) < 2 * len(title) and letters(line.text) in (key, "")) or (
-            sheet.is_byline(line) and _heads_article(sheet, line, begun)
-        ):
+        if line.index in region.tables:
+            break
+        if not begun and len(line.text) < 2 * len(title) and letters(line.text) in (key, ""):
             header.add(line.index)
+        elif sheet.is_byline(line) and _heads_article(sheet, line, begun):
+            header.update(_byline_group(region, line))
         else:
             begun = begun or is_prose(line) or line.text.endswith("。") or "：" in line.text
-    return [line for line in lines if line.index not in header]
+    return header
 
 
 def _heads_article(sheet: Sheet, line: Line, begun: bool) -> bool:
     """Once the text has begun, a date is a sign-off or a detail, unless it follows an English standfirst."""
     if is_full_byline(line.text):
         return True
-    if _is_cell(line) or heads_event(sheet, line):
-        return False
-    return not begun or not (sheet.is_chinese or line.box.tag in PARAGRAPHS)
+    return not is_event_detail(sheet.lines, line) and not (begun and (sheet.is_chinese or line.box.tag in PARAGRAPHS))
 
 
-def heads_event(sheet: Sheet, line: Line) -> bool:
-    """Whether a line such as 时间：… stands next to one such as 地点：…."""
-    if any(field.kind not in ("dated", "other") for field in fields_of(line.text)):
-        return False
-    neighbours = sheet.lines[max(line.index - 1, 0) : line.index + 2]
-    labels = ["".join(other.text[:12].split()).replace(":", "：").partition("：") for other in neighbours]
-    return any(colon and label.endswith(_VENUE) for label, colon, _ in labels)
+def _byline_group(region: Region, line: Line) -> range:
+    """A byline set as a row of items has some with no label, such as a name or a count."""
+    row = line.box.parent
+    if row and row is not region.box and row.tag in ("ul", "tr", "dl") and row.end - row.start <= _HEAD_LINES:
+        return range(row.start, row.end)
+    return range(line.index, line.index + 1)
+
+
+def _without_summary(lines: list[Line]) -> list[Line]:
+    """Some systems show the text's first words above it."""
+    texts = list(islice((line for line in lines if line.text), 2))
+    if len(texts) == 2 and texts[0].box.names != texts[1].box.names and len(texts[0].text) > 20:
+        return [line for line in lines if line is not texts[0] or not texts[1].text.startswith(line.text[:20])]
+    return lines
 
 
 def _before_ending(lines: list[Line]) -> list[Line]:
@@ -108,10 +107,10 @@ def _resumes(kept: list[Line], lines: list[Line], ending: Line) -> bool:
     return any(alike) or _size(rest) > 3 * _size(kept)
 
 
-def _without_link_lists(lines: list[Line]) -> list[Line]:
+def _without_link_lists(lines: list[Line], cells: Container[int]) -> list[Line]:
     """Links on lines of their own point elsewhere, unless a sentence introduces them."""
     kept: list[Line] = []
-    for pointing, group in groupby(lines, _points_elsewhere):
+    for pointing, group in groupby(lines, lambda line: line.index not in cells and _points_elsewhere(line)):
         run = list(group)
         introduced = bool(kept) and kept[-1].text.endswith((":", "："))
         lone = (
@@ -123,34 +122,32 @@ def _without_link_lists(lines: list[Line]) -> list[Line]:
 
 
 def _points_elsewhere(line: Line) -> bool:
-    return line.is_link and not (_is_cell(line) or links_to_file(line) or _shows_address(line.text))
+    return line.is_link and not (links_to_file(line) or _shows_address(line.text))
 
 
 def _shows_address(text: str) -> bool:
     return "://" in text or "www." in text or ("@" in text and "." in text)
 
 
-def _without_furniture(lines: list[Line]) -> list[Line]:
+def _without_furniture(lines: list[Line], cells: Container[int]) -> list[Line]:
     """In mid-text, 审核：… is more likely a step in some procedure than an editor's credit."""
     prose = [line.index for line in lines if line.text.endswith("。") and is_prose(line)] or [0]
 
     def is_text(line: Line) -> bool:
-        return _is_cell(line) or (prose[0] < line.index < prose[-1] and is_editor_credit(line.text))
+        return line.index in cells or (prose[0] < line.index < prose[-1] and is_editor_credit(line.text))
 
     return [line for line in lines if not is_furniture(line.text) or is_text(line)]
 
 
-def _without_tail(lines: list[Line]) -> list[Line]:
+def _without_tail(lines: list[Line], cells: Container[int]) -> list[Line]:
     """Drop the file list, copyright line and stray headings that follow the text; pictures stay."""
     end = len(lines)
-    while end and (not lines[end - 1].text or _is_tail(lines[end - 1])):
+    while end and lines[end - 1].index not in cells and _is_tail(lines[end - 1]):
         end -= 1
     return lines[:end] + [line for line in lines[end:] if not line.text]
 
 
 def _is_tail(line: Line) -> bool:
-    if _is_cell(line):
-        return False
     if len(line.text) < 120 and is_full_byline(line.text) and "。" not in line.text:
         return True
     return is_file_entry(line) or (is_footer(line.text) and len(line.text) < 120) or not letters(line.text[:50])
