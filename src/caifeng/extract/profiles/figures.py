@@ -20,7 +20,9 @@ _NUMBER = re.compile(
     rf"(?P<number>{ARABIC_NUMBER}(?![年月日]|\.\d)|{CHINESE_NUMBER}(?={_ROUGHLY}?{_UNITS})|{ENGLISH_NUMBER}){_ROUGHLY}?"
 )
 CLAUSE_END = re.compile(r"[，；;,]")
-_TURN = re.compile("|".join(f"(?P<{tense}>{words(_TENSE[tense])})" for tense in ("past", "planned", "present")))
+_TURN = re.compile(
+    "|".join(f"(?P<{tense}>{words(_TENSE[tense])})" for tense in ("past", "planned", "present", "grown"))
+)
 _NEW_BUILDING = word_pattern(_TENSE["new_building"])
 _UNBUILT = word_pattern(_TENSE["unbuilt"])
 _CONTINUING = re.compile(rf"{words(_WORDS['quantity']['continuing'])}{{1,6}}$")
@@ -43,13 +45,19 @@ def present_figures(body: Passage) -> Iterator[Figure]:
     text, sentences = body.text, list(body.sentences())
     is_unbuilt = any(_NEW_BUILDING.search(text, *span) and _UNBUILT.search(text, *span) for span in sentences)
     for start, end in sentences:
-        is_present, position = True, start
+        tense, position = "present", start
         for figure in _figures(text, start, end):
             for turn in _TURN.finditer(text, position, figure.start):
-                is_present = turn.lastgroup == "present" and not (is_unbuilt and _NEW_BUILDING.match(turn[0]))
+                tense = "planned" if is_unbuilt and _NEW_BUILDING.match(turn[0]) else _tense_after(turn, tense)
             position = figure.end
-            if is_present:
+            if tense == "present":
                 yield figure
+
+
+def _tense_after(turn: re.Match[str], tense: str) -> str:
+    if turn.lastgroup == "grown":
+        return "planned" if tense == "planned" else "present"
+    return turn.lastgroup or tense
 
 
 def _figures(text: str, start: int, end: int) -> Iterator[Figure]:

@@ -30,7 +30,7 @@ class Mention(NamedTuple):
 def find_places(body: Passage, name: Fact | None) -> dict[str, Fact | None]:
     stated = [*_in_address(body), *(_in_name(name) if name else ())]
     passing = list(_in_passing(body))
-    city = _stated_city(stated) or _named_after(name, passing) or _passing_city(passing, _province_of(stated))
+    city = _stated_city(stated) or _named_after(name, body) or _passing_city(passing, _province_of(stated))
     province = _province(stated, passing, _province_of([city, *stated] if city else stated))
     return {"province": province.fact() if province else None, "city": city.fact() if city else _english_city(body)}
 
@@ -67,10 +67,11 @@ def _stated_city(stated: list[Mention]) -> Mention | None:
     return min(cities, key=lambda city: (city.rule != "address", city.region.level), default=None)
 
 
-def _named_after(name: Fact | None, passing: list[Mention]) -> Mention | None:
-    """依兰县, for 依兰博物馆."""
-    counties = (mention for mention in passing if mention.region.level == Level.COUNTY and not mention.region.is_bare)
-    return next((county for county in counties if name and str(name.value).startswith(county.region.text[:-1])), None)
+def _named_after(name: Fact | None, body: Passage) -> Mention | None:
+    """某某县, for 某某博物馆."""
+    if not name or not (county := re.search(rf"{re.escape(str(name.value)[:2])}[县市](?![场民])", body.text)):
+        return None
+    return Mention(Region(county[0], *county.span(), Level.COUNTY, None, False), body, "name")
 
 
 def _passing_city(passing: list[Mention], province: str | None) -> Mention | None:

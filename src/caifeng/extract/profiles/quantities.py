@@ -16,7 +16,8 @@ _SHARED_SITE = word_pattern(_WORDS["quantity"]["shared_sites"])
 _OWN_PART = word_pattern(_WORDS["quantity"]["own_parts"])
 _CHINESE = re.compile(f"[{HAN}]")
 _ASIDE = re.compile(r"[（(][^）)]*[）)]?")
-_LISTED_KINDS = re.compile(r".*(?:等|在内)")  # 古籍、报刊等文献: the kinds listed don't narrow the total
+# In 馆藏古籍、报刊等文献, the kinds listed don't narrow the total.
+_LISTED_KINDS = re.compile(r"(?<=[藏有]).*(?:等(?!级)|在内|[与和及])")
 _ENDS_IN_LABEL = re.compile(r"(?:[：:|]| of) ?(?:about |over )?$")
 
 
