@@ -1,8 +1,9 @@
 """A page decoded and parsed once, for every extractor to read and none to change."""
 
 from functools import cached_property
+from string import punctuation
 from typing import Literal
-from urllib.parse import urljoin
+from urllib.parse import quote, urljoin
 
 from resiliparse.parse.encoding import bytes_to_str, detect_encoding
 from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, LexborNode
@@ -12,10 +13,19 @@ from caifeng.limits import DEFAULTS, Limits
 from caifeng.records import Problem
 
 
+def decode(content: bytes) -> str:
+    return bytes_to_str(content, _encoding(content))
+
+
+def _encoding(content: bytes) -> str:
+    return detect_encoding(content) or "utf-8"
+
+
 class ParsedPage:
     def __init__(self, page: bytes | str, url: str | None = None, limits: Limits = DEFAULTS) -> None:
         self.url = url
-        self.markup = page if isinstance(page, str) else bytes_to_str(page, detect_encoding(page) or "utf-8")
+        self._content = page
+        self.markup = page if isinstance(page, str) else decode(page)
         if nests_deeper(self.markup, limits.html_depth):
             raise Problem("limit.reached", name="html_depth", value=limits.html_depth)
         self.tree = LexborHTMLParser(self.markup, options=LexborDocumentOptions.WO_EVENTS)
@@ -47,7 +57,18 @@ class ParsedPage:
 
     def resolve(self, href: str) -> str | None:
         """The address that a link on this page means, or None if it is malformed."""
-        return _join(self.base, href)
+        return _join(self.base, href if href.isascii() else self._with_encoded_query(href))
+
+    def _with_encoded_query(self, href: str) -> str:
+        """A browser sends a query's Chinese in the encoding of the page that holds the link."""
+        path, mark, query = href.partition("?")
+        if query.isascii() or self._query_encoding.startswith("utf"):
+            return href
+        return path + mark + quote(query, safe=punctuation, encoding=self._query_encoding, errors="xmlcharrefreplace")
+
+    @cached_property
+    def _query_encoding(self) -> str:
+        return "utf-8" if isinstance(self._content, str) else _encoding(self._content)
 
 
 def _join(base: str, href: str) -> str | None:
