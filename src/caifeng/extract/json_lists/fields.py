@@ -1,0 +1,70 @@
+"""One JSON object's values, looked up by what they mean."""
+
+import html
+import re
+from collections.abc import Iterator
+from datetime import date
+from typing import Any
+
+from caifeng.extract.json_lists.javascript import is_unknown
+from caifeng.extract.json_lists.keys import WORDS, plain, ranked
+from caifeng.extract.json_lists.times import read_time
+
+_TAG = re.compile(r"</?[a-zA-Z][a-zA-Z\d]*+(?:\s[^<>]*+)?/?>")
+_WRAPPERS = frozenset(WORDS["wrappers"])
+_NOTHING = frozenset({"", "null", "undefined", "None"})
+_DEEPEST = 3
+
+
+def one_line(value: Any) -> str:
+    """Text without the markup that highlights a search's words."""
+    return " ".join(html.unescape(_TAG.sub("", str(value))).split())
+
+
+class Fields:
+    def __init__(self, item: dict[str, Any] | list[Any]) -> None:
+        self.item = item if isinstance(item, dict) else {str(index): value for index, value in enumerate(item)}
+        self.values: dict[str, Any] = {}  # the filled ones, a nested key written as `author.name`
+        for key, value in _flattened(self.item):
+            self.values.setdefault(key, value)
+
+    def keys(self, role: str) -> list[str]:
+        return ranked(self.values, role)
+
+    def texts(self, role: str) -> Iterator[str]:
+        return (value for key in self.keys(role) if isinstance(value := self.values[key], str))
+
+    def line(self, role: str) -> str | None:
+        """The likeliest value in words: a number under such a key is a reference to another table."""
+        return next((line for line in map(one_line, self.texts(role)) if line and not line.isdecimal()), None)
+
+    def time(self, role: str, zone: str) -> date | None:
+        return next(filter(None, (read_time(self.values[key], zone) for key in self.keys(role))), None)
+
+    @property
+    def is_event(self) -> bool:
+        return bool(self.keys("start") or (self.line("place") and (self.keys("opens") or self.keys("dated"))))
+
+    def published(self, zone: str) -> date | None:
+        roles = ("published", "created") if self.is_event else ("published", "dated", "created")
+        return next(filter(None, (self.time(role, zone) for role in roles)), None)
+
+
+def _flattened(item: dict[str, Any], prefix: str = "", depth: int = 1) -> Iterator[tuple[str, Any]]:
+    for key, value in item.items():
+        if _is_filled(value):
+            is_wrapped = prefix and (plain(key) in _WRAPPERS or (key == "time" and "timezoneOffset" in item))
+            yield prefix.removesuffix(".") if is_wrapped else prefix + key, value
+    for key, value in item.items():
+        if isinstance(value, dict) and depth <= _DEEPEST:
+            # `_source` is a search engine's row, but `source` is whom the row credits.
+            is_wrapper = plain(key) in _WRAPPERS and key not in ("source", "date", "text")
+            yield from _flattened(value, prefix if is_wrapper else f"{prefix}{key}.", depth + 1)
+
+
+def _is_filled(value: Any) -> bool:
+    if isinstance(value, str):
+        return value.strip() not in _NOTHING and not is_unknown(value)
+    if isinstance(value, list):
+        return bool(value) and all(isinstance(part, int) for part in value)
+    return isinstance(value, int | float) and not isinstance(value, bool)

@@ -1,0 +1,198 @@
+"""List calls read from a page's inline scripts, which saves starting a browser."""
+
+import json
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any
+from urllib.parse import urlencode
+
+from caifeng.extract.json_lists.calls import Call
+from caifeng.extract.json_lists.javascript import (
+    UNKNOWN,
+    Group,
+    Token,
+    evaluate,
+    expression_at,
+    is_unknown,
+    positions,
+    split,
+    tokenize,
+)
+from caifeng.extract.json_lists.keys import WORDS, has_role, mentions
+from caifeng.extract.json_lists.paging import counters, rewound
+from caifeng.extract.json_lists.recipe import Recipe
+from caifeng.extract.json_lists.templates import PLACEHOLDER, absolute
+from caifeng.extract.json_lists.variables import Scope
+from caifeng.extract.page import ParsedPage
+from caifeng.records import Problem
+from caifeng.urls import origin_of
+
+_CALLS = WORDS["calls"]
+_CALLER = re.compile(r"(?:window\.|this\.\$?)?(\$|jQuery|axios|fetch|http|table)(?:\.(ajax|get|post|getJSON|render))?")
+_MAY_CALL = re.compile(r"ajax|\.get|\.post|fetch|axios|table\.render")
+_HREF = re.compile(r"""(?:href\s?=|window\.open\()\s?\\?["']?([^"'\s<>]+)""")
+_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
+_CHANNEL = re.compile(r"[\da-f]{32}")
+_UCAP_SEARCH = "/common/search/{channel}?_isAgg=true&_isJson=true&_pageSize=15&_template=index&page=1"
+_DEFAULTS = {"page": 1, "offset": 0, "size": 10, "search": ""}
+_LONGEST_SCRIPT = 200_000  # characters; more is a bundled library
+_MOST_CALLS = 50
+
+
+def scripted_recipes(page: ParsedPage) -> list[Recipe]:
+    """The calls that plainly read a list. One with a parameter that can't be known is left to a browser."""
+    scripts = _tokenized(page) if _MAY_CALL.search(page.markup) else []
+    scope = Scope(page, scripts)
+    recipes = [recipe for script in scripts for recipe in _recipes_in(script, scope, page.base)]
+    if len(recipes) == 1 and not recipes[0].display:
+        recipes = [replace(recipes[0], display=display_template(page))]  # rows are often drawn by another function
+    return list({(recipe.url, recipe.body): recipe for recipe in recipes or _ucap_search(page)}.values())
+
+
+def inline_scripts(page: ParsedPage) -> list[str]:
+    kinds = ((script, (script.attrs.get("type") or "javascript").lower()) for script in page.declared("script"))
+    return [script.text() for script, kind in kinds if "javascript" in kind or kind == "module"]
+
+
+def display_template(page: ParsedPage) -> str | None:
+    """The one form of link that a page's scripts or Vue markup build from a row."""
+    scripts = _tokenized(page)
+    scope = Scope(page, scripts)
+    built = [_built_link(*position, scope) for script in scripts for position in positions(script)]
+    with suppress(Problem):
+        bound = (node.attrs.get(":href") or "" for node in page.tree.css(r"a[\:href]"))
+        built += [_row_template(str(evaluate(tokenize(code), scope.values))) for code in bound]
+    templates = set(filter(None, built))
+    return templates.pop() if len(templates) == 1 else None
+
+
+def _tokenized(page: ParsedPage) -> list[list[Token]]:
+    scripts = []
+    for script in inline_scripts(page):
+        with suppress(Problem):
+            scripts.append(tokenize(script) if len(script) <= _LONGEST_SCRIPT else [])
+    return scripts
+
+
+def _recipes_in(script: list[Token], scope: Scope, base: str) -> list[Recipe]:
+    """Each list call, with the first link that is built between it and the next call."""
+    calls: list[Recipe | None] = []
+    for token, tokens, index in positions(script):
+        match _CALLER.fullmatch(token), tokens[index + 1 : index + 2]:
+            case re.Match() as caller, [Group("(", arguments)] if caller[2] or caller[1] in ("fetch", "axios"):
+                values = [scope.resolved(evaluate(argument, scope.values)) for argument in split(arguments, ",")]
+                calls.append(_recipe(caller[1], caller[2], values, scope, base))
+            case _ if calls and (last := calls[-1]) and not last.display:
+                calls[-1] = replace(last, display=link) if (link := _built_link(token, tokens, index, scope)) else last
+        if len(calls) > _MOST_CALLS:
+            break
+    return list(filter(None, calls))
+
+
+def _options(library: str, verb: str | None, arguments: list[Any]) -> dict[str, Any]:
+    """Any library's arguments as jQuery's `ajax` would take them."""
+    first, second, *_ = [*arguments, None, None]
+    is_jquery = library in ("$", "jQuery")
+    if isinstance(first, dict):
+        paged = {"params": {"page": 1, "limit": first.get("limit", 10)}} if verb == "render" else {}
+        return first | paged | ({"data": first.get("where")} if paged else {})
+    if verb == "post" or (is_jquery and verb != "ajax"):
+        is_callback = isinstance(second, str) and UNKNOWN.fullmatch(second) and is_jquery and len(arguments) == 2
+        return {"url": first, "type": "post" if verb == "post" else "get", "data": None if is_callback else second}
+    return {"url": first} | (second if isinstance(second, dict) else {})
+
+
+def _recipe(library: str, verb: str | None, arguments: list[Any], scope: Scope, base: str) -> Recipe | None:
+    options = {key: scope.resolved(value) for key, value in _options(library, verb, arguments).items()}
+    is_jquery = library in ("$", "jQuery", "table")
+    call = _call(options, sends_forms=is_jquery)
+    call = call and _settled(call)
+    url = absolute(base, call.url) if call and call.url else None
+    if not call or not url or not _only_reads_a_list(call):
+        return None
+    headers = {"X-Requested-With": "XMLHttpRequest"} if is_jquery else {}
+    return Recipe(url, call.body, headers=headers)
+
+
+def _call(options: dict[str, Any], sends_forms: bool) -> Call | None:
+    url, method = options.get("url"), str(options.get("type") or options.get("method") or "get").lower()
+    if not isinstance(url, str) or method not in ("get", "post"):
+        return None
+    data = options.get("data") or options.get("body")
+    query = [_form(part) for part in (options.get("params"), data if method == "get" else None) if part]
+    url += ("&" if "?" in url else "?") + "&".join(query) if query else ""
+    if method == "get":
+        return Call(url)
+    return Call(
+        url, json.dumps(data, ensure_ascii=False) if isinstance(data, dict) and not sends_forms else _form(data)
+    )
+
+
+def _form(data: Any) -> str:
+    if not isinstance(data, dict):
+        return str(data or "")
+    return urlencode(
+        {
+            key: value if isinstance(value, str) else json.dumps(value)
+            for key, value in data.items()
+            if value is not None
+        }
+    )
+
+
+def _settled(call: Call) -> Call | None:
+    """The call for the first page, with the usual value for each parameter that only the running page knows."""
+    for found in call.parameters:
+        role = next((role for role in _DEFAULTS if has_role(found.name, role)), None)
+        if is_unknown(found.value) and (role or has_role(found.name, "cache_buster")):
+            call = call.with_value(found, _DEFAULTS[role] if role else None)
+    url, body = (UNKNOWN.sub(_page_placeholder, text or "") for text in (call.url, call.body))
+    return None if is_unknown(url + body) else rewound(Call(url, None if call.body is None else body))
+
+
+def _page_placeholder(mark: re.Match[str]) -> str:
+    return "{page}" if has_role(mark[1].rpartition(".")[2], "page") else mark[0]
+
+
+def _only_reads_a_list(call: Call) -> bool:
+    operations = [str(found.value) for found in call.parameters if has_role(found.name, "operation")]
+    path = call.endpoint.removeprefix(origin_of(call.url)) if "//" in call.endpoint else call.endpoint
+    said = " ".join((path, *operations))
+    words = {word.lower() for word in _WORD.findall(said)}
+    if words.intersection(_CALLS["acting_words"]) or mentions(said, _CALLS["acting_parts"]):
+        return False
+    last = " ".join((path.rstrip("/").rpartition("/")[2], *operations))
+    if mentions(said, _CALLS["other_lists"]):
+        return False
+    is_paged = bool(counters(call)) or "{page}" in f"{call.url} {call.body}"
+    # A POST is taken for a read only if it asks for a page or says that it lists.
+    return is_paged or mentions(last, _CALLS["reading"] if call.body is None else _CALLS["listing"])
+
+
+def _built_link(token: str, tokens: Sequence[Token], index: int, scope: Scope) -> str | None:
+    is_markup = token[0] in "'\"`" and ("href" in token or "window.open" in token)
+    if not is_markup and not (token == "=" and index and str(tokens[index - 1])[-5:] == ".href"):
+        return None
+    nearby = tokens[index + (not is_markup) : index + 40]
+    text = str(evaluate(expression_at(nearby, 0), scope.values))
+    hrefs = _HREF.findall(text) if is_markup else [text]
+    return next(filter(None, map(_row_template, hrefs)), None)
+
+
+def _row_template(href: str) -> str | None:
+    """A link made of text and a row's values. One that is a value alone needs no template."""
+    names = UNKNOWN.findall(href)
+    if not names or any("." not in name for name in names) or href.startswith("javascript:"):
+        return None
+    template = UNKNOWN.sub(lambda mark: f"{{{mark[1].rpartition('.')[2]}}}", href)
+    is_paging = any(has_role(name, "page", "page_count") for name in PLACEHOLDER.findall(template))
+    return None if is_paging or PLACEHOLDER.fullmatch(template) else template
+
+
+def _ucap_search(page: ParsedPage) -> Iterator[Recipe]:
+    channel = page.meta.get("channelid", "")
+    is_column = _CHANNEL.fullmatch(channel) and "articletitle" not in page.meta
+    if is_column and (url := absolute(page.base, _UCAP_SEARCH.format(channel=channel))):
+        yield Recipe(url)
