@@ -21,6 +21,10 @@ def read(content, after=""):
 
 
 BODIES = {
+    "wrapper named like a footer": (
+        f'<div class="bottom"><p>各位读者：</p><p>{SHORT}</p></div>',
+        f"各位读者：\n{SHORT}",
+    ),
     "summary above the text": (f'<div class="intro">{LONG[:30]}</div><div><p>{LONG}</p></div>', LONG),
     "pasted wrapper": (f'<div class="a"><div><p>{LONG * 9}</p></div><h3>{SHORT}</h3></div>', f"{LONG * 9}\n{SHORT}"),
     "index card": (

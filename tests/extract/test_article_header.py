@@ -33,6 +33,11 @@ def tab(title):
 
 
 TITLES = {
+    "site's name close above": (
+        tab("示例市图书馆"),
+        f"<h1>示例市图书馆</h1><nav>{MENU}</nav><div>{TITLE}</div>{BYLINE}{TEXT}",
+        TITLE,
+    ),
     "named in an index card": (
         tab("政府信息公开"),
         f"<ul><li>索引号：1<li>名称：{TITLE}<li>文号：示〔2024〕1号<li>发布日期：2024-05-03<li>主题分类：文化</ul>{TEXT}",
@@ -180,6 +185,8 @@ def test_a_date_in_the_address_counts_only_when_whole(path, published):
 
 
 BYLINES = {
+    "no colon": ("本文来源于示例统计局 2024-05-03", "示例统计局", None, None),
+    "commas between names": ("作者：张三，李四 来源：示例网 发布日期：2024-05-03", "示例网", "张三，李四", None),
     "writer and photographer": ("文/张三 图/李四", None, "张三", None),
     "english, author last": ("Posted on May 3, 2024 by Jane Doe", None, "Jane Doe", None),
     "spaced": ("来源：示例日报 作者：张三 李四 浏览次数：1,203", "示例日报", "张三 李四", 1203),

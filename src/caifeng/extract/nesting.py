@@ -109,13 +109,15 @@ def nests_deeper(markup: str, limit: int) -> bool:
 
 def _plainly_shallow(markup: str, limit: int) -> bool:
     """Clear an ordinary page by counting brackets. Stray end tags fool a count, so it never clears a huge page."""
-    tags = markup.count("<")
+    stretches = range(0, len(markup), _STRETCH)
+    counts = [markup.count("<", start, start + _STRETCH) for start in stretches]
+    tags = sum(counts)
     if tags <= limit or tags > 8 * limit:
         return tags <= limit
     unclosed = 0
-    for start in range(0, len(markup), _STRETCH):
-        ends = markup.count("</", start, start + _STRETCH)
-        unclosed += markup.count("<", start, start + _STRETCH) - ends
+    for start, count in zip(stretches, counts, strict=True):
+        ends = markup.count("</", start, start + _STRETCH) if count else 0
+        unclosed += count - ends
         if unclosed > limit:
             return False
         unclosed = max(unclosed - ends, 0)

@@ -1,6 +1,7 @@
 """Lines that are the site speaking: buttons, editor credits, breadcrumbs, footers, pointers to other articles."""
 
 import re
+from functools import lru_cache
 
 from caifeng.extract.articles.labels import WORDS as LABELS
 from caifeng.extract.vocabulary import any_of, load
@@ -21,8 +22,9 @@ _BREADCRUMB = re.compile(any_of(WORDS["breadcrumb"]))
 _SHORT = 100
 
 
+@lru_cache(maxsize=256)
 def is_furniture(text: str) -> bool:
-    if len(text) > _SHORT:
+    if len(text) > _SHORT or text.endswith("。"):
         return len(text) < 2 * _SHORT and bool(_NOTICE.match(text))
     return bool(_TOOLS.fullmatch(text) or _NOTICE.match(text) or is_editor_credit(text) or is_breadcrumb(text))
 

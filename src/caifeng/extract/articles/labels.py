@@ -24,12 +24,13 @@ _ENGLISH = "|".join(
     )
 )
 _DATE_NEXT = r"(?=[\s\x1f]*+(?:\d|[A-Z][a-z]{2,8}[.,]? (?:\d|[A-Z][a-z]{2})))"
-_CHINESE_LABEL = re.compile(rf"({_CHINESE})(?:\s*+[:：|｜丨/】]|(?=[\s\x1f\d]|$))")
+_CHINESE_LABEL = re.compile(rf"({_CHINESE})(?:\s*+[:：|｜丨/】]|(?=[\s\x1f\d]|$)|(?<=来源于))")
 _ENGLISH_LABEL = re.compile(rf"({_ENGLISH})\b(?:\s*+[:：]|{_DATE_NEXT}|$)")
 _HAN = re.compile("[\u4e00-\u9fff]")
 _LATIN = re.compile("[A-Za-z]{4}")
 _UNTIL = re.compile(r"(?:[-–—~]|to) ?\d")
-_SENTENCE = re.compile(r"[。！？；]|，[^，]{8}")
+_SENTENCE = re.compile(r"[。！？；]")
+_CLAUSE = re.compile(r"，[^，]{8}")
 _BY = re.compile(r"(?:(?:Posted|Submitted|Written|Story|Words) by|By|by|BY)\b:? ?(?=[A-Z])|文\s?[/／|｜丨]\s?")
 _AGO = re.compile(
     r"\d ?(?:分钟前|小时前|天前|(?:min|minute|hour|day)s? (?:ago|read))(?:$|\s?[·|•])|^\d\d-\d\d \d\d:\d\d$"
@@ -97,6 +98,8 @@ def is_byline(line: Line) -> bool:
     text = line.text
     if not text or len(text) > LONGEST_BYLINE or _SENTENCE.search(text):
         return False
+    if _CLAUSE.search(text):
+        return is_full_byline(text) and len(fields_of(text)) > 1
     fields = fields_of(text)
     if any(field.kind not in _WEAK and (field.start < 30 or len(fields) > 1) for field in fields):
         return True

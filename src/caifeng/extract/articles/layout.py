@@ -6,10 +6,10 @@ from typing import Literal
 
 from selectolax.lexbor import LexborNode
 
-from caifeng.extract.articles.lines import HEADINGS, Box, Line, Mark, tidy
+from caifeng.extract.articles.lines import HEADINGS, MENU_ROLES, Box, Line, Mark, tidy
 from caifeng.extract.articles.roles import NO_ROLES, Roles, roles_of
 from caifeng.extract.articles.scripts import written_text
-from caifeng.extract.articles.shortcuts import MENU_ROLES, Horizon, menu_items
+from caifeng.extract.articles.shortcuts import Horizon, menu_items
 
 _BLOCKS = HEADINGS | frozenset(
     [
@@ -195,7 +195,7 @@ class Layout:
             self._break()
         box = Box(node, tag, names, roles, self._box, len(self.lines), len(self.boxes))
         self.boxes.append(box)
-        if (tag == "ul" or not roles.isdisjoint(MENU_ROLES)) and (items := menu_items(box, self._cue)):
+        if box.menus and (tag == "ul" or not roles.isdisjoint(MENU_ROLES)) and (items := menu_items(box, self._cue)):
             self._add_menu(box, items)
             return False
         self._box = box

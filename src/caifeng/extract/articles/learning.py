@@ -10,11 +10,11 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from caifeng.extract.articles.files import address, links_to_file, picture_source
-from caifeng.extract.articles.headline import letters, segments
 from caifeng.extract.articles.lines import Line
 from caifeng.extract.articles.reading import Outline, outline
 from caifeng.extract.articles.sheet import Sheet
 from caifeng.extract.articles.template import NO_TEMPLATE, Template, line_key, place_of
+from caifeng.extract.articles.titles import letters, segments
 from caifeng.extract.page import ParsedPage
 
 _FEWEST_PAGES = 3

@@ -9,13 +9,14 @@ from selectolax.lexbor import LexborNode
 from caifeng.extract.articles.roles import Roles
 
 HEADINGS = frozenset(("h1", "h2", "h3", "h4", "h5", "h6"))
+MENU_ROLES = frozenset(("aside", "footer", "header"))
 _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\u200b\ufeff]")
 
 
 class Box:
     """A block element. It holds the lines from `start` up to `end`."""
 
-    __slots__ = ("end", "index", "names", "node", "parent", "roles", "start", "tag")
+    __slots__ = ("end", "index", "menus", "names", "node", "parent", "roles", "start", "tag")
 
     def __init__(
         self, node: LexborNode, tag: str, names: str, roles: Roles, parent: "Box | None", start: int, index: int
@@ -26,6 +27,8 @@ class Box:
         self.roles = roles
         self.parent = parent
         self.start = self.end = start
+        # How many of this box and those around it are named as menus are.
+        self.menus: int = (parent.menus if parent else 0) + (not roles.isdisjoint(MENU_ROLES))
         self.index = index
 
     def lineage(self) -> Iterator["Box"]:

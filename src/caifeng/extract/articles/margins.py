@@ -50,13 +50,13 @@ def _holds_any(box: Box, boxes: list[Box]) -> bool:
     return at < len(boxes) and boxes[at].start < box.end
 
 
+def _follows_header(sheet: Sheet, start: int, box: Box) -> bool:
+    return box.start - start <= 5 and all(map(sheet.is_byline, sheet.lines[start : box.start]))
+
+
 def _opens_text(sheet: Sheet, start: int, box: Box) -> bool:
-    """Whether nothing but a byline stands between the headline and this box, and it opens with a sentence."""
-    if box.start - start > 5:
-        return False
-    between = sheet.lines[start : box.start]
     opening = sheet.lines[box.start].text
-    return all(map(sheet.is_byline, between)) and "。" in opening and not is_footer(opening)
+    return "。" in opening and not is_footer(opening) and _follows_header(sheet, start, box)
 
 
 def index_card_lines(sheet: Sheet, start: int) -> frozenset[int]:
@@ -79,12 +79,11 @@ def line_weights(sheet: Sheet, start: int, named: list[Box], outside: frozenset[
     for box in sheet.layout.boxes:
         if box.start < start or OUTSIDE.isdisjoint(box.roles) or not any(weights[box.start : box.end]):
             continue
-        if "comments" not in box.roles and _holds_any(box, named):
+        if "comments" not in box.roles and (_holds_any(box, named) or _is_misnamed(sheet, start, box)):
             continue
         # A long one may be the article's own wrapper under a careless name.
         size = sum(len(line.text) - line.linked for line in sheet.lines[box.start : box.end])
-        small = size < _LONG_ASIDE and not _opens_text(sheet, start, box)
-        weight = 0.0 if small else 0.02 if box.roles & {"comments", "footer"} else 0.2
+        weight = 0.0 if size < _LONG_ASIDE else 0.02 if box.roles & {"comments", "footer"} else 0.2
         weights[box.start : box.end] = [min(weight, old) for old in weights[box.start : box.end]]
     for card in _cards(sheet, start):
         # Long ones may be the entries of an article that is itself a list.
@@ -93,6 +92,16 @@ def line_weights(sheet: Sheet, start: int, named: list[Box], outside: frozenset[
     for index in outside | sheet.repeated:
         weights[index] = 0.0
     return weights
+
+
+def _is_misnamed(sheet: Sheet, start: int, box: Box) -> bool:
+    """Whether a box named like a margin stands where the text belongs, as "bottom" does under a "top" of headings."""
+    frame = box.parent
+    if frame is None or frame.start >= start or frame.end == len(sheet.lines) or not _follows_header(sheet, start, box):
+        return False
+    held = sheet.lines[box.start : box.end]
+    worded = any(line.text.endswith("。") and not line.is_link for line in held)
+    return (worded or "footer" in box.roles) and not any(is_footer(line.text) for line in held)
 
 
 def _cards(sheet: Sheet, start: int) -> Iterator[Box]:

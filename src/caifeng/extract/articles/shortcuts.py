@@ -1,17 +1,16 @@
 """What layout may pass over. Menus, sidebars and whatever follows the article are most of a page's elements."""
 
 import re
-from itertools import islice
 
 from caifeng.extract.articles.lines import HEADINGS, Box, Line
 from caifeng.extract.vocabulary import any_of, load
 
-MENU_ROLES = frozenset(("aside", "footer", "header"))
 _WORDS = load("furniture")["files"]
 _BYLINE = load("byline")
 # Words that mark a row of links as a byline or a list of attachments.
 _KEPT = re.compile(any_of([*_BYLINE["hints"], _WORDS["labels"][0], *(f".{end}" for end in _WORDS["extensions"])]))
 _MENU_LINKS = 4
+_MOST_TRIES = 8
 _PARAGRAPH = 40
 _WHOLE_TEXT = 300
 _LINKS_AFTER = 12
@@ -20,8 +19,7 @@ _LINKS_AFTER = 12
 def menu_items(box: Box, cue: str) -> list[str] | None:
     """The links of a box that is only a menu. A wrapper with a careless name may hold the headline, `cue`, too."""
     # Under many boxes that were tried and were no menus, trying again would take quadratic time.
-    marked = sum(not outer.roles.isdisjoint(MENU_ROLES) for outer in islice(box.lineage(), 8))
-    links = box.node.css("a") if 0 < marked < 4 else []
+    links = box.node.css("a") if box.menus < _MOST_TRIES else []
     if len(links) < _MENU_LINKS:
         return None
     items = [link.text(strip=True) for link in links]

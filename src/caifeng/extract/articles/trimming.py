@@ -6,10 +6,10 @@ from itertools import groupby, islice
 from caifeng.extract.articles.body import PARAGRAPHS, Region
 from caifeng.extract.articles.files import is_file_entry, links_to_file
 from caifeng.extract.articles.furniture import is_editor_credit, is_ending, is_footer, is_furniture
-from caifeng.extract.articles.headline import letters
 from caifeng.extract.articles.labels import is_event_detail, is_full_byline
 from caifeng.extract.articles.lines import HEADINGS, Line
 from caifeng.extract.articles.sheet import OUTSIDE, Sheet
+from caifeng.extract.articles.titles import letters
 from caifeng.extract.articles.worth import is_prose
 
 _NOT_TEXT = OUTSIDE | {"byline", "author"}

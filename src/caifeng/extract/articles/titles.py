@@ -1,0 +1,113 @@
+"""What the page's head and the list row call the article, and how far a line agrees with them."""
+
+import html
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from caifeng.extract.articles.evidence import Found, meta_path
+from caifeng.extract.articles.furniture import WORDS, is_footer
+from caifeng.extract.articles.labels import WORDS as LABELS
+from caifeng.extract.articles.lines import Line, tidy
+from caifeng.extract.articles.sheet import Sheet
+
+_SITE_ENDINGS = tuple(WORDS["site_endings"])
+_NOT_LETTERS = re.compile(r"[\W_]+")
+# A hyphen between digits or Latin letters is part of the headline: 2024-2025, COVID-19.
+_SEPARATOR = re.compile(r"\s[-–—·»:/]+\s|\s?(?:[_|]|-{2,}|>{1,2})\s?|(?<![\dA-Za-z])-|-(?![\dA-Za-z])")
+
+
+def letters(text: str) -> str:
+    return _NOT_LETTERS.sub("", text).lower()
+
+
+_COLUMNS = frozenset(map(letters, WORDS["columns"]))
+
+
+def segments(title: str) -> list[str]:
+    return [part.strip() for part in _SEPARATOR.split(title) if part.strip()]
+
+
+@dataclass(frozen=True, slots=True)
+class Hints:
+    """What the page's head and the list row call the article, each reduced to its letters."""
+
+    stated: list[Found[str]]
+    keys: list[str]
+    row: str
+    names: frozenset[str]  # of the site and its columns
+    parts: list[str]  # of <title>
+    openers: Sequence[Line] = ()  # the lines just above the page's first paragraph, and the first in its box
+
+
+def read_hints(sheet: Sheet) -> Hints:
+    meta = sheet.page.meta
+    titles = [(meta[name], "meta_title", meta_path(name)) for name in LABELS["meta"]["title"] if name in meta]
+    if isinstance(headline := sheet.linked_data.get("headline"), str):
+        titles.append((html.unescape(headline), "linked_data", 'script[type="application/ld+json"]'))
+    titles.append((sheet.tab_title, "tab_title", "head > title"))
+    stated = [Found(tidy(text[:500]), text, rule, where) for text, rule, where in titles if text]
+    names = {letters(meta[name]) for name in LABELS["meta"]["site"] if name in meta}
+    return Hints(
+        stated=stated,
+        keys=list(dict.fromkeys(letters(found.value) for found in stated)),
+        row=letters(sheet.row.title) if sheet.row else "",
+        names=_COLUMNS | names | {letters(name) for name in sheet.template.names},
+        parts=[letters(part) for part in segments(sheet.tab_title)],
+    )
+
+
+def stated_headline(sheet: Sheet, hints: Hints) -> Found[str] | None:
+    """With no headline on show, trust the page's head, then the row."""
+    row = Found(tidy(sheet.row.title), sheet.row.title, "row", "row") if sheet.row and hints.row else None
+    for stated in hints.stated:
+        text = _without_site(stated, hints)
+        if any(text in line.text and is_footer(line.text) for line in sheet.lines[-20:]):
+            continue
+        if row and len(hints.row) > len(letters(text)) > 7 and hints.row.startswith(letters(text)):
+            return row  # the head's copy was cut short
+        if text and (row is None or stated.rule != "tab_title" or agreement_with_row(letters(text), hints.row)):
+            return Found(text, stated.text, stated.rule, stated.where)
+    return row
+
+
+def _without_site(stated: Found[str], hints: Hints) -> str:
+    parts = [part for part in segments(stated.value) if letters(part) not in hints.names]
+    if stated.rule == "tab_title":
+        parts = [part for part in parts if not is_site_name(part)]
+    if stated.rule != "tab_title" and parts == segments(stated.value) and letters(stated.value) != "".join(hints.parts):
+        return stated.value
+    if not parts:
+        return ""
+    return parts[0] if len(parts[0]) >= 8 else max(parts, key=len)
+
+
+def is_site_name(text: str) -> bool:
+    return len(text) <= 14 and text.endswith(_SITE_ENDINGS)
+
+
+def is_site_part(key: str, hints: Hints) -> bool:
+    """Whether this is the closing part of a <title> that opens with something as long."""
+    parts = hints.parts
+    return len(parts) > 1 and key in parts[1:] and key != parts[0] and len(parts[0]) >= min(len(key), 8)
+
+
+def agreement_with_row(key: str, row: str) -> float:
+    if len(row) < 4 or len(key) < 4:
+        return 3.0 * (key == row)
+    if key == row or (key.startswith(row) and len(key) < len(row) + 50):
+        return 3.0
+    return 1.5 * ((key in row and len(key) * 2 > len(row)) or key[:10] == row[:10])
+
+
+def agreement_with_head(key: str, hints: Hints) -> float:
+    """How fully one of the page's own titles is this text."""
+    best = 0.0
+    for title in hints.keys:
+        if key in title:
+            share = len(key) / len(title)
+            leads = title.startswith(key) or key in hints.parts
+            best = max(best, (2.5 + 2 * share if leads else 4 * share) * min(1, len(key) / 6))
+        elif len(title) >= 8 and len(key) >= 8 and (title[:8] == key[:8] or title in key):
+            best = max(best, 2.0 if len(key) < 2.5 * len(title) else 0)
+    return best
