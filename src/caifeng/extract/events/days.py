@@ -18,8 +18,7 @@ _YEAR = r"(?:19|20)\d\d"
 _TH = r"(?:st|nd|rd|th)?"
 _NOT_CLOCK = r"(?![\d:]|\.\d| ?[apAP]\.?[mM]\b)"
 _WEEKDAYS = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
-_YEAR_OFFSETS = {"去": -1, "今": 0, "本": 0, "明": 1}
-_WEEK_OFFSETS = {"上": -1, "last": -1, "本": 0, "这": 0, "下": 1}
+_OFFSETS = {"去": -1, "上": -1, "last": -1, "今": 0, "本": 0, "这": 0, "明": 1, "下": 1}  # of years, months or weeks
 _DAY_OFFSETS = {"before_yesterday": -2, "yesterday": -1, "today": 0, "tomorrow": 1, "after_tomorrow": 2}
 _MONTHS_BACK = timedelta(days=160)  # a day with no year lies in the year that starts this long before the notice
 
@@ -37,7 +36,7 @@ DAYS = {
     ),
     "slashed": rf"(?P<month>\d\d?)/(?P<day>\d\d?)/(?P<year>{_YEAR})",
     "short": r"(?P<month>1[0-2]|0?[1-9])[./](?P<day>[0-3]?\d)(?![\d%万元米]|\.\d| ?[apAP]\.?[mM]\b|小时)日?",
-    "day_only": rf"(?:本月)?(?P<day>{SMALL}) ?[日号](?![楼线馆厅门院室])",
+    "day_only": rf"(?:(?P<months>[上本下])个?月)?(?P<day>{SMALL}) ?[日号](?![楼线馆厅门院室])",
     "relative": r"<day.*>",
     "weekday": (
         r"(?:(?P<week>[每本这下上])个?)?(?:周|星期|礼拜)(?P<weekday>[一二三四五六日天])"
@@ -52,6 +51,7 @@ class Calendar:
     today: date | None  # the day of publication
     anchor: date | None  # a day near the event, which lends its year
     words: EventWords
+    month: int | None = None  # the one that a title such as 4月活动安排 names
 
     def starting(self, day: date) -> "Calendar":
         """The calendar in which a day with no year is the next such day from this one."""
@@ -70,22 +70,24 @@ class Calendar:
 
     def _numbered(self, parts: dict[str, str | None], previous: date | None, follows: bool) -> date | None:
         day = number(parts["day"]) if parts["day"] else None
-        written = parts.get("month") or parts.get("later")
-        if not written:
+        month = _month(parts.get("month") or parts.get("later")) or self._implied_month(parts, previous)
+        if not month:
             return _in_month_of(previous or self.today, day or 1, follows)
-        month = (
-            _MONTHS.index(written[:3].lower()) + 1 if written[0].isascii() and written[0].isalpha() else number(written)
-        )
         if month > 12 and day and parts.get("year"):  # 25/12/2024
             month, day = day, month
         year = self._year(parts, (month, day or 28), previous if follows else None)
         return date(year, month, day or monthrange(year, month)[1]) if year else None
 
+    def _implied_month(self, parts: dict[str, str | None], previous: date | None) -> int | None:
+        if (months := parts.get("months")) and self.today:
+            return (self.today.month + _OFFSETS[months] - 1) % 12 + 1
+        return None if previous else self.month
+
     def _year(self, parts: dict[str, str | None], day: tuple[int, int], earliest: date | None) -> int | None:
         if year := parts.get("year"):
             return number(year)
         if (years := parts.get("years")) and self.anchor:
-            return self.anchor.year + _YEAR_OFFSETS[years]
+            return self.anchor.year + _OFFSETS[years]
         earliest = earliest or (self.anchor - _MONTHS_BACK if self.anchor else None)
         return earliest.year + (day < (earliest.month, earliest.day)) if earliest else None
 
@@ -101,9 +103,15 @@ class Calendar:
             return None
         name = match["name"]
         weekday = _WEEKDAYS.index(name[:3].lower()) if name else min("一二三四五六日天".index(match["weekday"]), 6)
-        weeks = _WEEK_OFFSETS.get(match["week"] or (match["which"] or "").lower())
+        weeks = _OFFSETS.get(match["week"] or (match["which"] or "").lower())
         ahead = weekday - today.weekday()
         return today + timedelta(ahead % 7 if weeks is None else ahead + 7 * weeks)
+
+
+def _month(written: str | None) -> int | None:
+    if not written:
+        return None
+    return _MONTHS.index(written[:3].lower()) + 1 if written[:3].lower() in _MONTHS else number(written)
 
 
 def _in_month_of(known: date | None, day: int, follows: bool) -> date | None:

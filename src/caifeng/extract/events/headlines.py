@@ -9,7 +9,7 @@ _SERIES = (
     rf"(?:<name.openers>[啦了]?|[^:]{{0,24}}(?:{_ISSUE}\)?|<name.closers>|<name.series>)) ?(?:[:!！·]|——|-) ?"
     rf"|.{{0,30}}(?:<name.series>之[\d一二三四五六七八九十]{{0,3}}|{_ISSUE} )[: ]?"
 )
-_HOSTED = r"(?:关于|<verb.hosts>|进行|承办|主办|参加|观看)[了的]?(?=.{4})"
+_HOSTED = r"(?:(?<![一场次个堂])关于|<verb.hosts>|进行|承办|主办|参加|观看)[了的]?(?=.{4})"
 _HELD_AT = r"(?:<name.manner>)?[在于](?<!关于)[^在于“”《》]{2,30}(?:<verb.happens>|<name.closers>)\Z"
 _GOES_ON = r"(?<=\w\w)(?:<type.*>|<subject.events>|[》”])((?:<name.manner>)?(?:<verb.happens>|进(?=\w\w)).*)"
 _CLOSERS = r"(?:[ ，,]?(?:的|<name.manner>){0,3}<name.closers>[啦了中]?){1,4}\Z"

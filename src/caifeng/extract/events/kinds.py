@@ -29,7 +29,7 @@ def _is_lookalike(passage: Passage, noun: Passage) -> bool:
         return True
     following = passage.between(noun.end, noun.end + 8)
     ends_phrase = not following.match(HAN) or following.match(
-        "[在于的暨]|<name.manner>|<name.closers>|<subject.events>"
+        "[在于的暨上]|<name.manner>|<name.closers>|<subject.events>"
     )
     return len(noun) == 1 and (not ends_phrase or noun.start == passage.start or bool(around.search(r"[\d)]班")))
 
@@ -46,11 +46,16 @@ def hints(passage: Passage) -> Iterator[Kind]:
 
 def head_noun(phrase: Passage) -> Iterator[Kind]:
     """The noun that says what a phrase names: the last, and one outside quotes before one inside."""
-    outside = list(nouns(phrase.blank(phrase.find_all(QUOTED))))
-    yield from reversed(outside or list(nouns(phrase.blank(phrase.find_all("《[^《》]{1,80}》(?!\\Z)")))))
+    outside = list(nouns(phrase.masked()))
+    # In 讲座：如何看展览, what follows the colon is only a topic.
+    talks = (kind for kind in outside if kind.value == "lecture" and not kind.passage.fullmatch("<subject.formats>"))
+    yield from (
+        kind for kind in talks if phrase.between(kind.passage.end, phrase.end).match(r"(?:第.{1,4}[期讲])? ?[:|】\]]")
+    )
+    yield from reversed(outside or list(nouns(phrase.blank(phrase.find_all(r"《[^《》]{1,80}》(?!\Z)")))))
 
 
-def find_own_type(part: Part, name: Passage | None) -> Kind | None:
+def stated_type(part: Part, name: Passage | None) -> Kind | None:
     """The type that an event's labels or heading state."""
     stated = (kind for value in part.values("type") for kind in head_noun(value))
     by_keys = _by_keys(part)

@@ -12,11 +12,13 @@ _WORD = r"[^\s，。、；！？,:“”《》在于的将是了]"
 _TOPIC = (
     rf"(?:(?:报告|讲座|主讲):?(?=《)|题为|题目[为是]|主题[为是]|名为|titled |called ):? ?({QUOTED})|以({QUOTED})为主?题"
 )
+_TALK = r"[“《]([^“”《》]{4,60})[”》](?!\w{0,4}系列)\w{0,4}(?:讲座|报告会?)\Z"
 _NAMED = rf"{QUOTED}(?:——)?{_WORD}{{0,16}}{_EVENT}"
 _INTRODUCED = rf"(?:{_EVENT}|<verb.hosts>|<verb.presents>|播放)[了的 ]?(?:——|:)?({QUOTED})"
-_PLAIN = rf"(?!一?系列|各[类种项]|形式|丰富|[本此该])(?:(?!<verb.hosts>){_WORD}){{2,30}}{_EVENT}"
+_PLAIN = rf"(?!一?系列|各[类种项]|形式|丰富|[本此该])(?:(?!<verb.hosts>|\d[月日号]){_WORD}){{2,30}}{_EVENT}"
 _OBJECT = rf"(?:<verb.hosts>|<verb.organizes>)[了的]?(?:一[场次期个堂])?({_PLAIN})"
 _SUBJECT = rf"(?:^|[，,])({_PLAIN})(?=<name.manner>|[在于]|<verb.happens>)"
+_SUBTITLE = rf"\A\s{{0,3}}——{_WORD}{{2,30}}{_EVENT}"
 _SECOND_LINE = r"\A ?\n ?(?:(?:——|--)[^\n]+|[A-Za-z(][^\n:.]{1,80}\Z)"  # a subtitle, or wrapped English
 # A talk is known by its topic; a contest's or an exhibition's 主题 is only its theme.
 _NAMING_FIELDS = {
@@ -35,7 +37,7 @@ def find_name(part: Part, kind: str) -> Found[str] | None:
         verbatim(map(unwrap, part.prose.find_all(_TOPIC)) if kind == "lecture" else (), "topic_phrase"),
         verbatim(_headlined(part, headline), "heading"),
         verbatim(_quoted(part), "in_sentence"),
-        verbatim(_works(part) if kind in ("reading", "performance") else (), "work_title"),
+        verbatim(_works(part) if kind == "reading" else (), "work_title"),
         verbatim(_labelled(part, ("topic",)), "after_label"),
         verbatim(_unquoted(part), "in_sentence"),
         verbatim([headline], "heading"),
@@ -51,7 +53,7 @@ def _labelled(part: Part, fields: tuple[str, ...]) -> Iterator[Passage]:
 
 def _works(part: Part) -> Iterator[Passage]:
     for passage in (part.heading, part.prose):
-        yield from passage.find_all(r"《([^《》\n]{1,60})》")
+        yield from passage.find_all(r"《([^《》\n]{1,60})》|(?:showing|screening|film|movie):? [\"“]([^\"”\n]{1,60})")
 
 
 def _headlined(part: Part, headline: Passage) -> Iterator[Passage]:
@@ -59,8 +61,11 @@ def _headlined(part: Part, headline: Passage) -> Iterator[Passage]:
     if not headline or is_vague(headline) or part.heading.search(r"(?:\.\.\.|…)\Z"):
         return
     yield from map(unwrap, _whole_names(headline))
+    yield from headline.find_all(_TALK)
     if not headline.search(f"{QUOTED}|—"):
         yield from _reworded(part, headline)
+    elif not headline.search(rf"{_EVENT}\W?\Z|[》”]\Z"):
+        yield from (unwrap(name) for sentence in part.key_sentences[:1] for name in _whole_names(sentence))
     is_event = first(nouns(headline)) or headline.search(f"{QUOTED}|<subject.events>")
     if is_event or first(part.labelled("time")) or headline.text in part.body.text:
         yield headline
@@ -75,10 +80,12 @@ def _whole_names(text: Passage) -> Iterator[Passage]:
 
 def _reworded(part: Part, headline: Passage) -> Iterator[Passage]:
     """The body often has the full name that a headline shortens, or the bare one that it pads."""
+    if part.body.text.startswith(headline.text) and (subtitle := part.body.cut(len(headline), 200).find(_SUBTITLE)):
+        yield part.body.between(0, subtitle.end)
     for sentence in part.key_sentences[:1]:
         for name in (*map(unwrap, _whole_names(sentence)), *_ending_as_event(sentence, _NAMED)):
             if name.text.endswith(headline.text[-3:]) or name.text.startswith(headline.text):
-                yield name
+                yield name.find(_TALK) or name
     yield from (name for name in _unquoted(part) if len(name) > 5 and headline.text.endswith(name.text))
 
 

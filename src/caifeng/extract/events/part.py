@@ -36,7 +36,7 @@ class Part:
                 label.key.start, (label.rest if label.field == "biography" else label.value.before("[。；)]")).end
             )
             for label in self.labels
-            if label.field in ("biography", "other", "deadline")
+            if label.field in ("biography", "other", "deadline", "published")
         ]
         prose = self.body.blank(asides)
         if len(prose) > _OPENING + _CLOSING:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import chain
+from itertools import chain, islice
 from typing import Generic, TypeVar
 
 from caifeng.extract.events.folding import fold
@@ -20,6 +20,7 @@ _FULL_STOP = r"\.(?<!\b[A-Za-z]\.)(?<!\b[DMS][rst]\.)(?<!Mrs\.)(?<!Prof\.)(?= [A
 SENTENCE_END = rf"[。！？!?；\n]|{_FULL_STOP}"
 _CLAUSE_END = rf"[。！？!?；;，\n]|{_FULL_STOP}"
 _PUNCTUATION = " \t\n，,。；;、:|"
+_LONGEST_LIST = 50
 _REACH = 40  # how far a clause is followed on either side of a value
 
 
@@ -133,7 +134,8 @@ class Found(Generic[T]):
 
     def evidence(self, field: str) -> Evidence:
         passage = self.passage
-        return Evidence(field, passage.written, self.rule, passage.where, (passage.start, passage.end))
+        span = None if passage.where == "column" else (passage.start, passage.end)  # a record has no such text
+        return Evidence(field, passage.written, self.rule, passage.where, span)
 
 
 def verbatim(passages: Iterable[Passage | None], rule: str) -> Iterator[Found[str]]:
@@ -146,7 +148,8 @@ def first(*signals: Iterable[T]) -> T | None:
 
 
 def distinct(findings: Iterable[Found[str]]) -> list[Found[str]]:
+    """Each value once. The cap keeps the work linear where every item of a programme inherits the list."""
     kept: dict[str, Found[str]] = {}
-    for found in findings:
+    for found in islice(findings, _LONGEST_LIST):
         kept.setdefault(found.value, found)
     return list(kept.values())

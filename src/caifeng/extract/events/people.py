@@ -24,6 +24,7 @@ _NICKNAME = rf"(?:[，、由和请着]|^)({HAN}{{2}}<person.familiar>)(?=[将会
 _HEADLINER = (
     rf"(?:\A|[\d —》”】])({HAN}{{2,3}}?)(?:[ “「《\d].{{0,30}}|个人|巡回|\w{{2,3}}独[奏唱])(?:演唱会|音乐会|巡演)"
 )
+_LONGEST_BIOGRAPHY = 3000
 _BRACKETED = r"\([^()]{0,80}\)"
 
 
@@ -136,7 +137,7 @@ def _narrated(sentence: Passage) -> Iterator[Passage]:
 def _presents(sentence: Passage, name: Passage) -> bool:
     """Whether the first thing that a person is said to do is to present, or they were invited to."""
     before = sentence.between(name.start - 60, name.start)
-    if before.search(r"(?:主持人|<verb.attends>的)[^，]{0,6}\Z"):
+    if before.search(r"(?:(?<!台)主持人|<verb.attends>的)[^，]{0,6}\Z"):
         return False
     deed = sentence.between(name.end, name.end + 70).find("<verb.presents>|<verb.attends>")
     if deed and deed.fullmatch("<verb.presents>"):
@@ -152,7 +153,10 @@ def _introduced(part: Part) -> Iterator[Passage]:
 
 def find_biography(part: Part, presenters: list[Found[str]]) -> Found[str] | None:
     addresses_reader = r"\n(?:\s{0,4}<person.farewells>|[^\n]{0,60}(?:@|<signup.verbs>))"
-    labelled = (label.rest.before(addresses_reader).strip(" \n") for label in part.labelled("biography"))
+    labelled = (
+        label.rest.cut(0, _LONGEST_BIOGRAPHY).before(addresses_reader).strip(" \n")
+        for label in part.labelled("biography")
+    )
     return first(verbatim(labelled, "after_label"), verbatim(_biographies(part, presenters), "about_presenter"))
 
 

@@ -48,6 +48,7 @@ _RANGE = re.compile(r"[-—~―─至到]|\b(?:to|until|through|till)\b")
 _JOINT = re.compile(
     r"(?:[-—~―─至到起 \t,，、()/|·的从和及与]|每[天日晚]|\b(?:to|until|through|till|at|from|on|and)\b|\([^()\n]{1,12}\)){0,10}"
 )
+_PLAIN_ALONE = re.compile(r"\d ?[日点时]|[月半]")
 _PARTS = {"半": 30, "一刻": 15, "三刻": 45}
 
 
@@ -98,29 +99,23 @@ def _runs(passage: Passage) -> Iterator[list[_Token]]:
 
 
 def _credible(run: list[_Token], labelled: bool) -> list[_Token]:
-    """Without the tokens that need company and have none: 一点 is also "a little", and 66号 a house."""
     kept: list[_Token] = []
     for token in run:
-        if token.kind == "bare_day":
-            credible = (
-                bool(kept)
-                and kept[-1].kind in ("month_first", "chinese", "bare_day")
-                and token.joint.strip() in ("-", "—", "、", "and", "to")
-            )
-        elif token.kind == "short":
-            credible = labelled or bool(kept) or any(other.kind in ("weekday", "digital", "half") for other in run[:4])
-        elif token.kind == "day_only" or (token.kind == "spoken" and not token.match[0][0].isdigit()):
-            credible = (
-                labelled
-                or len(run) > 1
-                or token.match[0].endswith("半")
-                or (token.match[0][0].isdigit() and token.match[0].endswith("日"))
-            )
-        else:
-            credible = True
-        if credible:
+        if _is_credible(token, kept[-1] if kept else None, run, labelled):
             kept.append(token)
     return kept
+
+
+def _is_credible(token: _Token, previous: _Token | None, run: list[_Token], labelled: bool) -> bool:
+    """Some tokens need company: alone, 一点 is "a little", 66号 a house and 5.18 a number."""
+    if token.kind == "bare_day":
+        follows_day = previous is not None and previous.kind in ("month_first", "chinese", "bare_day")
+        return follows_day and token.joint.strip() in ("-", "—", "、", "and", "to")
+    if token.kind == "short":
+        return labelled or bool(previous) or any(other.kind in ("weekday", "digital", "half") for other in run[:4])
+    if token.kind in ("day_only", "spoken"):
+        return labelled or len(run) > 1 or bool(_PLAIN_ALONE.search(token.match[0]))
+    return True
 
 
 def _period(passage: Passage, tokens: list[_Token], calendar: Calendar, previous: date | None) -> Period:

@@ -99,7 +99,7 @@ def _mentioned(sentences: list[Passage]) -> Iterator[Passage]:
 def _trimmed(place: Passage) -> Passage:
     """Without what is done there, which may itself end like a place: 在报告厅举办专场."""
     return place.before(
-        "<verb.happens>|<verb.hosts>|<verb.attends>|<verb.presents>|参观|等[你您]|(?<=[厅室馆场])[同与和给向]"
+        "<verb.happens>|<verb.hosts>|<verb.attends>|<verb.presents>|参观|等[你您]|(?<=[厅室馆场心])[同与和给向做看听玩]"
     )
 
 

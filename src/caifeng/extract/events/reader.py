@@ -1,10 +1,11 @@
 """From a notice to its events: decide whether there is any, divide the text, and read each field."""
 
-from datetime import date
+from collections.abc import Iterator
+from datetime import date, datetime
 from typing import Any
 
 from caifeng.extract.events import audience, details, subject
-from caifeng.extract.events.kinds import Kind, find_own_type, guess_type
+from caifeng.extract.events.kinds import Kind, guess_type, stated_type
 from caifeng.extract.events.labels import read_labels
 from caifeng.extract.events.names import find_name
 from caifeng.extract.events.organizers import find_organizers
@@ -13,9 +14,10 @@ from caifeng.extract.events.passage import Found, Passage, first
 from caifeng.extract.events.people import find_biography, find_presenters
 from caifeng.extract.events.places import find_place
 from caifeng.extract.events.programmes import Programme, read_programme
+from caifeng.extract.events.stages import Tense
 from caifeng.extract.events.times import Timing, find_deadline, find_timing, make_calendar
 from caifeng.extract.events.words import EventWords, load_event_words
-from caifeng.records import Activity
+from caifeng.records import Activity, ActivityType, Evidence
 
 Findings = dict[str, Found[Any] | list[Found[str]] | None]
 
@@ -34,51 +36,51 @@ def read_activities(
     body = Passage.of(text, "body", words)
     labels = read_labels(body)
     notice = Part(heading, body, labels, make_calendar(heading, body, labels, published))
-    column_name = Passage.of(column[:_LONGEST_TITLE], "column", words)
+    return _read_notice(notice, Passage.of(column[:_LONGEST_TITLE], "column", words))
+
+
+def _read_notice(notice: Part, column: Passage) -> list[Activity]:
     is_event = subject.is_event(notice)
     programme = read_programme(notice) if is_event or subject.may_be_programme(notice) else None
-    if programme and (activities := _read_items(programme, column_name)):
+    if programme and (activities := [item for item in _read_items(programme, column, Tense.of(notice)) if item.name]):
         return activities
-    return [_read_single(notice, column_name)] if is_event else []
+    if not is_event:
+        return []
+    kind = stated_type(notice, first(notice.values("name"))) or guess_type(notice, column)
+    return [_activity(notice, kind, find_timing(notice), _shareable_fields(notice, kind), Tense.of(notice))]
 
 
-def _read_single(notice: Part, column: Passage) -> Activity:
-    kind = find_own_type(notice, first(notice.values("name"))) or guess_type(notice, column)
-    return _activity(notice, kind, find_timing(notice), _own_fields(notice, kind) | _shareable_fields(notice, kind))
-
-
-def _read_items(programme: Programme, column: Passage) -> list[Activity]:
+def _read_items(programme: Programme, column: Passage, tense: Tense) -> Iterator[Activity]:
+    """What the text before or after the items states applies to each that does not say otherwise."""
     before, after = programme.before, programme.after
-    common_kind = find_own_type(before, None)
+    common_kind = stated_type(before, None)
+    likely_kind = guess_type(before, column)
     common = _filled(_shareable_fields(before, common_kind), _shareable_fields(after, common_kind))
     common_timing = find_timing(before).filled_from(find_timing(after))
-    activities = []
     for item in programme.items:
-        kind = _item_type(item, common_kind) or guess_type(item, column) or guess_type(before, column.cut(0, 0))
-        timing = find_timing(item).filled_from(common_timing)
-        fields = _own_fields(item, kind) | _filled(_shareable_fields(item, kind), common)
-        activities.append(_activity(before, kind, timing, fields))
-    return [activity for activity in activities if activity.name]
+        kind = _item_type(item, common_kind) or guess_type(item, column.cut(0, 0)) or likely_kind
+        fields = _filled(_shareable_fields(item, kind), common)
+        yield _activity(item, kind, find_timing(item).filled_from(common_timing), fields, tense)
 
 
 def _item_type(item: Part, common: Kind | None) -> Kind | None:
-    """In a programme of lectures or films, a word in an item's name is only its subject."""
+    """In a programme of lectures, films or courses, a word in an item's name is only its subject."""
     if common and common.value in ("lecture", "screening", "training") and not first(item.values("type")):
         return common
-    return find_own_type(item, first(item.values("name", "topic"))) or common
+    return stated_type(item, first(item.values("name", "topic"))) or common
 
 
 def _filled(own: Findings, common: Findings) -> Findings:
     return {field: found or common[field] for field, found in own.items()}
 
 
-def _own_fields(part: Part, kind: Kind | None) -> Findings:
-    return {"name": find_name(part, kind.value if kind else "other"), "introduction": details.find_introduction(part)}
+def _type_name(kind: Kind | None) -> ActivityType:
+    return kind.value if kind else "other"
 
 
 def _shareable_fields(part: Part, kind: Kind | None) -> Findings:
     """The fields that a notice may state once for all its events."""
-    presenters = find_presenters(part, kind.value if kind else "other")
+    presenters = find_presenters(part, _type_name(kind))
     return {
         "place": find_place(part),
         "presenters": presenters,
@@ -94,17 +96,34 @@ def _shareable_fields(part: Part, kind: Kind | None) -> Findings:
     }
 
 
-def _activity(notice: Part, kind: Kind | None, timing: Timing, fields: Findings) -> Activity:
-    type_name = kind.value if kind else "other"
-    start = timing.start(type_name)
-    stage = subject.find_stage(notice, start.value if start else None)
-    fields = {"type": kind, "start": start, "end": timing.end(type_name)} | fields
-    if stage == "reported":
-        fields["attendance"] = audience.find_attendance(notice)
-    values: dict[str, Any] = {}
-    evidence = []
+def _activity(part: Part, kind: Kind | None, timing: Timing, shareable: Findings, tense: Tense) -> Activity:
+    start = timing.start(_type_name(kind))
+    stage = tense.stage(start.value if start else None)
+    fields: Findings = {
+        "name": find_name(part, _type_name(kind)),
+        "type": kind,
+        "start": start,
+        "end": timing.end(_type_name(kind)),
+        **shareable,
+        "introduction": details.find_introduction(part),
+        "attendance": audience.find_attendance(part) if stage == "reported" else None,
+    }
+    return Activity(**_values(fields), stage=stage, evidence=[*_evidence(fields), *_separate_hour(start, timing)])
+
+
+def _values(fields: Findings) -> dict[str, Any]:
+    return {
+        field: [each.value for each in found] if isinstance(found, list) else found.value
+        for field, found in fields.items()
+        if found
+    }
+
+
+def _evidence(fields: Findings) -> Iterator[Evidence]:
     for field, found in fields.items():
-        if found:
-            values[field] = [each.value for each in found] if isinstance(found, list) else found.value
-            evidence += [each.evidence(field) for each in (found if isinstance(found, list) else [found])]
-    return Activity(**values, stage=stage, evidence=evidence)
+        yield from (each.evidence(field) for each in (found if isinstance(found, list) else [found]) if each)
+
+
+def _separate_hour(start: Found[date] | None, timing: Timing) -> Iterator[Evidence]:
+    if start and isinstance(start.value, datetime) and timing.hours and timing.hours.passage is not start.passage:
+        yield timing.hours.evidence("start")

@@ -1,7 +1,4 @@
-"""Whether a text is about an event at all, and whether it looks forward or back."""
-
-from datetime import date, datetime
-from typing import Literal
+"""Whether a text is about an event at all."""
 
 from caifeng.extract.events.kinds import ITSELF, hints, nouns
 from caifeng.extract.events.part import Part
@@ -12,12 +9,14 @@ _WHEN = (
     r"\d ?[日号](?![文令])|\d:\d\d|\d点|[点时]半|月[一二三四五六七八九十]{1,3}日|[周期][一二三四五六日末]|<day.*>|近日|日前"
     r"|(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day|\d ?[ap]\.?m|[JFMASOND][a-z]{2,8} \d\d?\b|\d [JFMASOND][a-z]{2,8}\b"
 )
+_CLOCK = r"\d:\d\d|\d点|点半|\d ?[ap]\.?m"
 _HELD = "<verb.happens>|<verb.hosts>|<verb.invites>"
 _ON_SHOW = r"(?:本次?|此次|该)(?:展览|特展|陈列)|本展[以共由分将通]|(?:展览|陈列)(?:共|分为|展出|以|通过|精选|汇集)|[Tt]his exhibition"
-_QUOTED_EVENT = rf"{QUOTED}\w{{0,8}}<subject.events>|<verb.presents>{QUOTED}|为题|题为"
+_QUOTED_EVENT = rf"{QUOTED}\w{{0,8}}<subject.events>|<verb.presents>{QUOTED}|为题"
 # Cheap enough to run over every article, before its text is folded or its labels read.
-_PLAUSIBLE_KEY = (
-    r"[时時日展地]\s{0,8}[间間期点點]\s{0,3}[:：|｜丨】\t\n(（]|[⏰📅📍]|When\W|Dates?[:\t\n]|Time[:\t\n]|WHEN|DATE"
+_PLAUSIBLE_KEY = r"[时時日展地]\s{0,8}[间間期点點](?:\s{0,3}[:：|｜丨】\t\n(（]|\s+\d)|[⏰📅📍]|When\W|Dates?[:\t\n]|Time[:\t\n]|WHEN|DATE"
+_AFTER_NAME = (
+    rf"\W{{0,3}}(?:$|{QUOTED}|[在于暨第的\d(:|—-]|<name.manner>|<name.closers>|<subject.events>|\w{{2,3}}站|走进)| "
 )
 _CORE_FIELDS = ("time", "new_time", "place", "presenter", "topic", "organizer", "capacity", "audience")
 
@@ -75,47 +74,43 @@ def _is_labelled_event(part: Part, lead: Passage) -> bool:
     keys = [label.key for label in labels if label.field in ("time", "new_time", "place")]
     if not keys:
         return {"topic", "presenter"} <= fields
-    is_suggested = _names_event(part.heading) or bool(first(hints(part.heading)))
-    if any(_names_event(key) or first(hints(key)) for key in keys):
-        return is_suggested or keys[0].start < LEAD or (len(fields) > 1 and "time" in fields)
-    if len(fields) < 2 or not fields & {"time", "new_time", "presenter"}:
-        return is_suggested and "time" in fields and keys[0].start < LEAD
-    is_early = keys[0].start < LEAD
-    return (
-        bool(fields & {"presenter", "capacity", "topic"})
-        or is_suggested
-        or (is_early and (bool(first(nouns(lead))) or len(fields) > 2))
-    )
+    is_timed, is_early = bool(fields & {"time", "new_time"}), keys[0].start < LEAD
+    if any(map(_suggests_event, keys)):
+        return is_early or _suggests_event(part.heading) or (is_timed and len(fields) > 1)
+    if len(fields) == 1:
+        return is_timed and is_early and _suggests_event(part.heading)
+    if "presenter" in fields or (is_timed and (fields & {"capacity", "topic"} or _suggests_event(part.heading))):
+        return True
+    return is_timed and is_early and (len(fields) > 2 or bool(first(nouns(lead))))
+
+
+def _suggests_event(passage: Passage) -> bool:
+    return _names_event(passage) or bool(first(hints(passage)))
 
 
 def _is_headlined_event(part: Part) -> bool:
     """A headline that names an event, borne out by the text: an essay on 培训 has no day and nothing is held."""
     title, opening = part.heading, part.body.cut(0, 4 * LEAD)
     last = first(reversed(list(nouns(title))))
-    if not last:
+    if not last or not title.between(last.passage.end, title.end).match(_AFTER_NAME):
         return _names_event(title) and _is_held_on_a_day(opening.cut(0, LEAD))
-    tail = title.between(last.passage.end, title.end)
-    if not tail.match(
-        rf"[^\w]{{0,3}}(?:$|{QUOTED}|[在于暨第\d(:|—-]|<name.manner>|<name.closers>|<subject.events>|\w{{2,3}}站|走进|的)| "
-    ):
-        return _is_held_on_a_day(opening.cut(0, LEAD))
-    if last.value == "training" and not title.search("<verb.hosts>|<name.closers>"):  # also a school's daily work
-        return _is_held_on_a_day(opening) or bool(opening.search("<signup.verbs>"))
     if last.value == "exhibition" or title.search(rf"{_HELD}|<name.closers>\W?\Z") or not opening.strip():
         return True
-    return (
-        bool(opening.search(rf"{_WHEN}|{_HELD}|<signup.verbs>|{ITSELF}"))
-        and last.value != "screening"
-        or _is_held_on_a_day(opening)
-    )
+    if last.value in ("training", "screening"):  # as often a school's daily work, or a film review
+        return _is_held_on_a_day(opening) or bool(opening.search("<signup.verbs>"))
+    if last.value == "performance" and opening.search("<type.performance>|<hint.performance>"):
+        return True
+    return bool(opening.search(rf"{_WHEN}|{_HELD}|<signup.verbs>|{ITSELF}"))
 
 
 def _is_held_on_a_day(text: Passage) -> bool:
     if not text.search(_WHEN):
         return False
     sentences = (sentence for sentence in text.split(SENTENCE_END) if sentence.search(_WHEN))
-    is_told = any(_names_event(sentence) and sentence.search(f"{_HELD}|在") for sentence in sentences)
-    return is_told or bool(text.search("<signup.verbs>") and text.search(r"\d:\d\d|\d点|[ap]\.?m"))
+    is_told = any(
+        (_names_event(sentence) or sentence.search(QUOTED)) and sentence.search(f"{_HELD}|在") for sentence in sentences
+    )
+    return is_told or bool(text.search("<signup.verbs>") and text.search(_CLOCK))
 
 
 def _tells_of_event(lead: Passage) -> bool:
@@ -124,7 +119,13 @@ def _tells_of_event(lead: Passage) -> bool:
         return True
     if not lead.search(_WHEN):
         return False
-    return any(_tells(sentence) for sentence in lead.split(SENTENCE_END) if sentence.search(_WHEN))
+    return _invites(lead) or any(_tells(sentence) for sentence in lead.split(SENTENCE_END) if sentence.search(_WHEN))
+
+
+def _invites(lead: Passage) -> bool:
+    """An hour, a way to sign up, and a word about places or cost, in a voice that is not an office's."""
+    cues = (_CLOCK, "<signup.verbs>", "<subject.invitations>")
+    return all(lead.search(cue) for cue in cues) and not lead.search("<subject.dealings>|<subject.paperwork>")
 
 
 def _tells(sentence: Passage) -> bool:
@@ -140,21 +141,3 @@ def _tells(sentence: Passage) -> bool:
     return any(len(kind.passage) > 1 or kind.value != "training" for kind in nouns(sentence)) or bool(
         sentence.search(_QUOTED_EVENT)
     )
-
-
-def find_stage(part: Part, start: date | None) -> Literal["announced", "reported"]:
-    today = part.calendar.today
-    day = start.date() if isinstance(start, datetime) else start
-    if day and today and day > today:
-        return "announced"
-    back, forward = (_votes(part, f"<stage.{stage}>") for stage in ("reported", "announced"))
-    is_past = bool(day and today and day < today)
-    if first(part.labelled("time")):
-        forward += 1 if is_past else 2
-    elif is_past or part.heading.search("<verb.happens>"):
-        back += 2
-    return "reported" if back > forward else "announced"
-
-
-def _votes(part: Part, words: str) -> int:
-    return 3 * bool(part.heading.search(words)) + len({word.text for word in part.prose.find_all(words)})

@@ -6,6 +6,7 @@ from datetime import date, datetime, time, timedelta
 
 from caifeng.extract.events.days import DAYS, Calendar
 from caifeng.extract.events.labels import Label
+from caifeng.extract.events.numerals import SMALL, number
 from caifeng.extract.events.part import Part
 from caifeng.extract.events.passage import Found, Passage, first
 from caifeng.extract.events.periods import Period, read_periods
@@ -53,11 +54,11 @@ def _at(day: date, clock: time | None, found: Found[Period]) -> Found[date]:
 
 
 def make_calendar(title: Passage, body: Passage, labels: list[Label], published: date | None) -> Calendar:
-    today = published.date() if isinstance(published, datetime) else published
-    calendar = Calendar(today, today, body.words)
-    if today:
-        return calendar
-    return replace(calendar, anchor=_stated_day(Part(title, body, labels, calendar)))
+    notice = Part(title, body, labels, Calendar(None, None, body.words))
+    stated = (period.first for value in notice.values("published") for period in read_periods(value, notice.calendar))
+    today = published.date() if isinstance(published, datetime) else published or first(stated)
+    month = title.search(rf"(?<!\d)({SMALL})月(?![\d一二三四五六七八九十]{{1,3}}[日号])")
+    return Calendar(today, today or _stated_day(notice), body.words, number(month[1]) if month else None)
 
 
 def _stated_day(part: Part) -> date | None:
@@ -87,9 +88,9 @@ def find_timing(part: Part) -> Timing:
 
 def _labelled(part: Part, field: str) -> Iterator[Found[Period]]:
     for label in part.labelled(field):
-        for number, line in enumerate(label.lines()):
-            periods = read_periods(line, part.calendar, labelled=not number)
-            if number and not periods:
+        for index, line in enumerate(label.lines()):
+            periods = read_periods(line, part.calendar, labelled=not index)
+            if index and not periods:
                 break
             yield from (
                 Found(period, period.passage, "after_label")

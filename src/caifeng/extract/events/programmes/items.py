@@ -17,7 +17,7 @@ def make_part(notice: Part, heading: Passage, body: Passage) -> Part:
 
 
 def unnumbered(heading: Passage) -> Passage:
-    return heading.without_prefix(rf"{BULLET}(?:{ITEM_NUMBER}|\d(?=[“《]))|(?![【\[]){BULLET}")
+    return heading.without_prefix(rf"{BULLET}(?:{ITEM_NUMBER}|\d(?=[“《]))|(?!\W{{0,4}}[【\[]){BULLET}")
 
 
 def name_of(item: Part) -> Passage:
@@ -30,6 +30,6 @@ def is_step(name: Passage) -> bool:
 
 
 def promises_several(title: Passage) -> bool:
-    if title.search(r"[两二三四五六多\d]场(?<!第..)|系列活动"):
+    if title.search(r"[两二三四五六多\d]场(?<!第..)|双<type.*>|系列活动"):
         return True
     return bool(title.search("<subject.programmes>")) and not title.search(f"{QUOTED}|<verb.hosts>")

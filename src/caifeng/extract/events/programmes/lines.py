@@ -22,7 +22,7 @@ from caifeng.extract.events.programmes.items import (
 _LONGEST_LINE = 120
 _HAS_TIME = r"\d[月日:./点]|[a-z] \d|\d [A-Z]|[周期月][一二三四五六七八九十日]"
 # A single space divides Chinese cells, but not English words.
-_CELL_GAP = r"[\t\n|，,；。@()]| - |  +|(?<![!-~]) | (?![!-~])"
+_CELL_GAP = r"[\t\n|，,；。@()]| - |  +|:(?=《)|(?<![!-~]) | (?![!-~])"
 _RUNNING_TEXT = r"<verb.happens>.{0,80}[，。]|，.{0,80}<verb.happens>|[在将由].{0,80}。"
 
 
@@ -32,7 +32,8 @@ def dated_lines(notice: Part) -> Iterator[Part]:
         return
     lines = notice.body.lines()
     periods = {index: period for index, line in enumerate(lines) if (period := _period(notice, line))}
-    if len(periods) < 2 or not any(period.dated or period.weekly for period in periods.values()):
+    is_dated = any(period.dated or period.weekly for period in periods.values())
+    if len(periods) < 2 or not (is_dated or first(notice.labelled("time"))):
         return
     day: list[Label] = []
     for period, body in zip(periods.values(), _stretches(notice.body, lines, periods), strict=True):
@@ -76,12 +77,8 @@ def _names_are_above(lines: list[Passage], dated: list[int]) -> bool:
 
 
 def _could_be_name(line: Passage) -> bool:
-    return (
-        len(line) <= LONGEST_HEADING
-        and not line.search(r"[。，]|\A.{2,6}:")
-        and not line.fullmatch(PLACE)
-        and not line.source[line.end : line.end + 1] == "。"
-    )
+    is_sentence = line.source.startswith("。", line.end) or line.search(r"[。，]|\A.{2,6}:")
+    return len(line) <= LONGEST_HEADING and not is_sentence and not line.fullmatch(PLACE)
 
 
 def _item(notice: Part, body: Passage, period: Period, times: list[Label]) -> Part:
@@ -94,6 +91,7 @@ def _item(notice: Part, body: Passage, period: Period, times: list[Label]) -> Pa
         if field := _field(cell, has_name=bool(heading)):
             labels.append(_keyless(field, cell))
         elif not heading or (cell.search(QUOTED) and not heading.search(QUOTED)):
+            labels += [_keyless("presenter", heading)] if heading.fullmatch(NAME) else []  # 张三：《某某》
             heading = cell
     return Part(heading, body, sorted(times + labels, key=lambda label: label.key.start), notice.calendar)
 
@@ -110,8 +108,8 @@ def _cells(text: Passage, period: Period) -> list[Passage]:
 
 def _field(cell: Passage, *, has_name: bool) -> str | None:
     """What a cell holds, by its looks. None is a name, or a remark after it."""
-    if cell.fullmatch(r"(?:周|星期)[一二三四五六日天]|[\W\d]+"):
-        return "weekday"
+    if cell.fullmatch(r"(?:周|星期)[一二三四五六日天]|<half.*>场?|[\W\d]+"):
+        return "filler"
     if cell.fullmatch("<type.*>|<hint.workshop>") and not has_name:
         return "type"
     if cell.match(r"限|适合|\d\d?[-—~至]\d\d?周?岁|[Aa]ges? "):
