@@ -22,6 +22,7 @@ _HOST = re.compile(r"^(?:[a-z]+:)?//[^/?#]*", re.I)
 _IDENTIFIER = re.compile(
     rf"[a-z]{{0,3}}[\d_. -]*|(?=.*\d)[\w=-]{{16,}}|{any_of(_WORDS['nameless'])}[\d_-]*", re.I | re.A
 )
+_RARE_LETTERS = re.compile("[\0-\xff]*+[\u0100-\u07ff][\0-\u07ff]*")
 _SIZE = re.compile(r"[(（\[]\d[\d.]* ?[KMG]i?B?[)）\]]$", re.I)
 
 
@@ -113,7 +114,9 @@ def _bytes(text: str) -> bytes:
 
 
 def _text(data: bytes) -> str:
-    for encoding in ("utf-8", "gb18030"):
+    """A short GBK name can also be valid UTF-8, which then reads as rare letters: 目录 as Ŀ¼."""
+    is_doubtful = _RARE_LETTERS.fullmatch(data.decode("utf-8", "replace"))
+    for encoding in ("gb2312", "utf-8") if is_doubtful else ("utf-8", "gb18030"):
         with suppress(UnicodeDecodeError):
             return data.decode(encoding)
     return data.decode("latin-1")
