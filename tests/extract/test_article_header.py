@@ -33,6 +33,12 @@ def tab(title):
 
 
 TITLES = {
+    "in a table of particulars": (
+        "",
+        f"<table><tr><td>标 题<td>{TITLE}<tr><td>文号<td>示〔2024〕1号<td>发布日期<td>2024-05-03</table>{TEXT}",
+        TITLE,
+    ),
+    "over a lone picture": (tab("示例馆"), f'{MENU}<div>体育课表</div>{BYLINE}<img src="/1.jpg">', "体育课表"),
     "site's name close above": (
         tab("示例市图书馆"),
         f"<h1>示例市图书馆</h1><nav>{MENU}</nav><div>{TITLE}</div>{BYLINE}{TEXT}",

@@ -4,11 +4,14 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from caifeng.extract.articles.labels import fields_of
+from caifeng.extract.articles.furniture import WORDS
+from caifeng.extract.articles.labels import fields_of, is_full_byline
 from caifeng.extract.articles.lines import HEADINGS, Line, tidy
 from caifeng.extract.articles.sheet import Sheet
 from caifeng.extract.articles.titles import Hints, letters
+from caifeng.extract.vocabulary import any_of
 
+_LABEL = re.compile(rf"{any_of(WORDS['title_labels'])}\s?[:：]\s?")
 _LONGEST = 220
 _DATE_FIRST = re.compile(r"\W?20\d\d[-/.]\d")
 _HAS_YEAR = re.compile(r"\d\d[-/.年]\d\d?[-/.月]\d|\d,? 20\d\d|[a-z] 20\d\d|来源|作者")
@@ -33,7 +36,7 @@ def find_candidates(sheet: Sheet, hints: Hints, lines: list[Line]) -> Iterator[C
         echoed = text[:6].lower() in stated or text[-6:].lower() in stated
         if line.is_link and heading != "h1" and not (echoed and (headed or len(text) > 7)):
             continue
-        if headed or echoed or (len(text) < 120 and (_precedes_date(sheet.lines, line.index) or line in hints.openers)):
+        if headed or echoed or (len(text) < 120 and _is_well_placed(sheet, hints, line)):
             yield Candidate(_without_subtitle(line), line, line.index + 1)
             yield from _pieces(line, hints)
             if echoed or heading:
@@ -41,16 +44,25 @@ def find_candidates(sheet: Sheet, hints: Hints, lines: list[Line]) -> Iterator[C
 
 
 def find_openers(sheet: Sheet) -> list[Line]:
+    """The lines that stand where a headline would: over the first paragraph, or over a byline before it."""
     lines = sheet.lines
     first = next((line for line in lines if not line.is_link and _SENTENCE_END.search(line.text, 8, 400)), None)
-    if first is None:
-        return []
-    above = [line for line in lines[max(first.index - 8, 0) : first.index] if line.text]
-    bylines = [line.index for line in above if sheet.is_byline(line)]
-    frame = next(box for box in first.box.lineage() if box.start <= min(bylines)) if bylines else None
-    framed = [line for line in lines[max(frame.start, bylines[0] - 6) : bylines[0]] if line.text] if frame else []
-    leading = [] if any(line.linked for line in framed) else framed[:1]
-    return [line for line in (*leading, *above[-2:]) if not _SECTION.search(line.text)]
+    # An article that is a picture or a table may have no sentence.
+    dated = (line for line in lines[1 : first.index if first else None] if _HAS_YEAR.search(line.text, 0, 160))
+    byline = next((line for line in dated if not line.is_link and is_full_byline(line.text)), None)
+    openers = [*(_above_paragraph(sheet, first) if first else ()), *([lines[byline.index - 1]] if byline else ())]
+    return [line for line in openers if not _SECTION.search(line.text)]
+
+
+def _above_paragraph(sheet: Sheet, first: Line) -> list[Line]:
+    """The two lines over it, and the first line of the box that it shares with a byline."""
+    above = [line for line in sheet.lines[max(first.index - 8, 0) : first.index] if line.text]
+    byline = next((line.index for line in above if sheet.is_byline(line)), None)
+    if byline is None:
+        return above[-2:]
+    frame = next(box for box in first.box.lineage() if box.start <= byline)
+    framed = [line for line in sheet.lines[max(frame.start, byline - 6) : byline] if line.text]
+    return above[-2:] + ([] if any(line.linked for line in framed) else framed[:1])
 
 
 def _without_subtitle(line: Line) -> str:
@@ -59,6 +71,10 @@ def _without_subtitle(line: Line) -> str:
         if "subtitle" in mark.roles:
             rest[mark.start : mark.end] = [""] * (mark.end - mark.start)
     return line.text if rest == line.parts else tidy("".join(rest)) or line.text
+
+
+def _is_well_placed(sheet: Sheet, hints: Hints, line: Line) -> bool:
+    return line in hints.openers or _precedes_date(sheet.lines, line.index) or is_labelled(sheet, line)
 
 
 def _precedes_date(lines: list[Line], index: int) -> bool:
@@ -95,3 +111,21 @@ def heading_of(line: Line) -> str | None:
     if box.tag in HEADINGS:
         return box.tag
     return box.parent.tag if box.parent and box.parent.tag in HEADINGS else None
+
+
+def is_labelled(sheet: Sheet, line: Line) -> bool:
+    """Whether 标题： or the like opens the line, or fills the cell before it."""
+    return bool(_LABEL.match(line.text) or _LABEL.fullmatch(cell_before(sheet, line)))
+
+
+def cell_before(sheet: Sheet, line: Line) -> str:
+    """The label in the cell to the left, if the line is a value in a table of particulars."""
+    before = sheet.lines[line.index - 1] if line.index and line.box.tag in ("td", "dd") else None
+    if before is None or before.box.parent is not line.box.parent or len(before.text) > 8:
+        return ""
+    return "".join(before.text.split()).rstrip(":：") + "："
+
+
+def without_label(text: str) -> str:
+    label = _LABEL.match(text)
+    return text[label.end() :] if label else text

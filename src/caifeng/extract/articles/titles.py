@@ -37,7 +37,7 @@ class Hints:
     row: str
     names: frozenset[str]  # of the site and its columns
     parts: list[str]  # of <title>
-    openers: Sequence[Line] = ()  # the lines just above the page's first paragraph, and the first in its box
+    openers: Sequence[Line] = ()  # lines that stand where a headline would
 
 
 def read_hints(sheet: Sheet) -> Hints:
