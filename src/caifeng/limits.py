@@ -44,9 +44,13 @@ class Limits:
     hops: int = 20
     pages_per_run: int = 200_000
     pages_without_new_links: int = 3
+    days_without_edition: int = 35
+    clicks: int = 2000
+    article_parts: int = 100
     upload_bytes: int = 20 * MIB
     site_list_rows: int = 10_000
     lease_seconds: float = 60
+    regex_seconds: float = 0.1
 
     @classmethod
     def from_environment(cls) -> Self:

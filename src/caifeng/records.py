@@ -162,7 +162,8 @@ class ColumnReport:
     pages: int
     held: int  # records that its rows led to
     listed: int | None = None  # the total that the column states
-    note: Note | None = None
+    note: Note | None = None  # why it wasn't read to its end
+    why: Note | None = None  # and what stood in the way, if that is known
 
 
 @dataclass(frozen=True, slots=True)

@@ -57,19 +57,25 @@ def origin_of(url: str) -> str:
 
 def without_tracking(url: str) -> str:
     """The address without its fragment, session id and campaign tags, none of which choose the page."""
-    path, _, query = url.partition("#")[0].partition("?")
+    url, _, fragment = url.partition("#")
+    path, _, query = url.partition("?")
     if ";" in path:
         path = _PATH_SESSION.sub("", path)
     if query:
         query = "&".join(pair for pair in query.split("&") if not _TRACKING.match(pair))
-    return f"{path}?{query}" if query else path
+    return path + (f"?{query}" if query else "") + (f"#{fragment}" if is_route(fragment) else "")
+
+
+def is_route(fragment: str) -> bool:
+    """Whether a fragment chooses a page of a scripted site, as in `#/news`, and not a place on one page."""
+    return fragment.startswith(("/", "!/")) and bool(fragment.strip("!/"))
 
 
 def page_key(url: str) -> str:
     """One key for all the spellings of an address."""
     parts = urlsplit(without_tracking(url if "://" in url else f"//{url}"))
     query = "&".join(sorted(parts.query.split("&")))
-    return digest(site_of(url).encode() + unquote_to_bytes(f"{parts.path or '/'}?{query}"))
+    return digest(site_of(url).encode() + unquote_to_bytes(f"{parts.path or '/'}?{query}#{parts.fragment}"))
 
 
 def digest(data: bytes) -> str:

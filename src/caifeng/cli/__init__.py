@@ -2,13 +2,18 @@
 
 import io
 import sys
+from collections.abc import Callable
 from typing import Annotated
 
 import typer
 
 from caifeng import __version__
-from caifeng.cli import crawl, export, extract, reextract
 from caifeng.cli.common import help_text, terminal
+from caifeng.cli.crawl import crawl
+from caifeng.cli.export import export
+from caifeng.cli.extract import extract
+from caifeng.cli.probe import probe
+from caifeng.cli.reextract import reextract
 from caifeng.records import Problem
 
 app = typer.Typer(
@@ -18,7 +23,8 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (crawl.crawl, export.export, extract.extract, reextract.reextract):
+COMMANDS: tuple[Callable[..., None], ...] = (crawl, probe, export, extract, reextract)
+for command in COMMANDS:
     app.command(help=help_text(command.__name__))(command)
 
 

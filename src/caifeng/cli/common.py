@@ -47,6 +47,11 @@ class Terminal:
     def warn(self, note: Note) -> None:
         self.err.print(self.word(note), style="red", soft_wrap=True)
 
+    def heading(self, name: str, state: str, style: str) -> None:
+        from rich.text import Text
+
+        self.out.print(Text.assemble("\n", (printable(name), "bold"), "  ", (state, style)), soft_wrap=True)
+
     def _console(self, stderr: bool) -> "Console":
         from rich.console import Console
 
@@ -63,6 +68,13 @@ def printable(text: str) -> str:
 
 def help_text(name: str) -> str:
     return say(f"help.{name}", terminal.language)
+
+
+def option(name: str, panel: str, metavar: str | None = None, **limits: Any) -> Any:
+    flag = "--" + name.removeprefix("crawl_").replace("_", "-")
+    return typer.Option(
+        flag, metavar=metavar, help=help_text(name), rich_help_panel=help_text(f"panel_{panel}"), **limits
+    )
 
 
 class LanguageName(StrEnum):
@@ -92,3 +104,7 @@ Lang = Annotated[
 ]
 Output = Annotated[Path, typer.Option("--output", "-o", metavar="FILE", help=help_text("output"), show_default=False)]
 SourceNames = Annotated[list[str] | None, typer.Option("--source", metavar="NAME", help=help_text("source"))]
+Sites = Annotated[list[str] | None, typer.Argument(metavar="URL_OR_SITE_LIST...", help=help_text("sites"))]
+Delay = Annotated[float | None, option("delay", "access", "SECONDS", min=0, max=3600)]
+AcceptCertificate = Annotated[bool, option("accept_certificate", "access")]
+NoBrowser = Annotated[bool, option("no_browser", "access")]

@@ -7,44 +7,58 @@ from typing import TYPE_CHECKING, Annotated
 from zoneinfo import available_timezones
 
 import typer
-from typer import Option
 
-from caifeng.cli.common import Lang, Output, help_text, parse_day, terminal
+from caifeng.cli.common import (
+    AcceptCertificate,
+    Delay,
+    Lang,
+    NoBrowser,
+    Output,
+    Sites,
+    help_text,
+    option,
+    parse_day,
+    terminal,
+)
+from caifeng.cli.login import login_headers
 from caifeng.crawl.options import Options, Settings
-from caifeng.limits import Limits
 from caifeng.records import Note, Problem
-from caifeng.urls import typed_address
 
 if TYPE_CHECKING:
     from caifeng.store.models import Source
     from caifeng.tables.site_list import SiteEntry
 
-_LIST_SUFFIXES = (".xlsx", ".xls", ".csv", ".txt", ".tsv")
-
 
 def crawl(
     output: Output,
-    sites: Annotated[list[str] | None, typer.Argument(metavar="URL_OR_SITE_LIST...", help=help_text("sites"))] = None,
-    demo: Annotated[bool, Option("--demo", help=help_text("demo"))] = False,
-    since: Annotated[str | None, Option(metavar="DATE", help=help_text("crawl_since"))] = None,
-    max_pages: Annotated[int | None, Option(min=1, metavar="N", help=help_text("max_pages"))] = None,
-    depth: Annotated[int | None, Option(min=0, metavar="N", help=help_text("depth"))] = None,
-    include: Annotated[list[str] | None, Option(metavar="PATTERN", help=help_text("include"))] = None,
-    exclude: Annotated[list[str] | None, Option(metavar="PATTERN", help=help_text("exclude"))] = None,
-    delay: Annotated[float | None, Option(min=0, max=3600, metavar="SECONDS", help=help_text("delay"))] = None,
-    outside: Annotated[bool, Option("--outside", help=help_text("outside"))] = False,
-    recheck: Annotated[bool, Option("--recheck", help=help_text("recheck"))] = False,
-    accept_certificate: Annotated[bool, Option("--accept-certificate", help=help_text("accept_certificate"))] = False,
-    zone: Annotated[str | None, Option(metavar="NAME", help=help_text("zone"))] = None,
+    sites: Sites = None,
+    demo: Annotated[bool, typer.Option("--demo", help=help_text("demo"))] = False,
+    since: Annotated[str | None, option("crawl_since", "scope", "DATE")] = None,
+    max_pages: Annotated[int | None, option("max_pages", "scope", "N", min=1)] = None,
+    depth: Annotated[int | None, option("depth", "scope", "N", min=0)] = None,
+    include: Annotated[list[str] | None, option("include", "scope", "PATTERN")] = None,
+    exclude: Annotated[list[str] | None, option("exclude", "scope", "PATTERN")] = None,
+    outside: Annotated[bool, option("outside", "scope")] = False,
+    recheck: Annotated[bool, option("recheck", "scope")] = False,
+    no_attachments: Annotated[bool, option("no_attachments", "scope")] = False,
+    files: Annotated[Path | None, option("files", "scope", "FOLDER")] = None,
+    delay: Delay = None,
+    accept_certificate: AcceptCertificate = False,
+    no_browser: NoBrowser = False,
+    zone: Annotated[str | None, option("zone", "source", "NAME")] = None,
+    cookie: Annotated[str | None, option("cookie", "source", "TEXT")] = None,
+    header: Annotated[list[str] | None, option("header", "source", "TEXT")] = None,
+    list_url: Annotated[str | None, option("list_url", "source", "URL")] = None,
+    list_body: Annotated[str | None, option("list_body", "source", "TEXT")] = None,
+    detail_url: Annotated[str | None, option("detail_url", "source", "URL")] = None,
+    display_url: Annotated[str | None, option("display_url", "source", "URL")] = None,
     lang: Lang = None,
 ) -> None:
+    from caifeng.cli.sites import read_sites
     from caifeng.store.database import home, open_store
-    from caifeng.tables.export import check_target
 
     if not (sites or demo):
         raise Problem("cli.no_sites")
-    if zone and zone not in available_timezones():
-        raise Problem("cli.bad_zone", value=zone)
     options = Options(
         since=parse_day(since),
         max_pages=max_pages,
@@ -55,51 +69,65 @@ def crawl(
         outside=outside,
         recheck=recheck,
         accept_certificate=accept_certificate,
+        attachments=not no_attachments,
+        files=str(files.absolute()) if files else "",
+        browser=not no_browser,
         own_host=True,
     )
-    settings = _checked(Settings.from_environment(home()))
-    check_target(output)
-    entries, problems = _read_sites(sites or [], output, settings.limits)
+    settings = Settings.from_environment(home())
+    _check(output, files, sites or [], settings)
+    given = read_sites(sites or [], settings.limits)
+    json_list = _json_list(list_url, body=list_body, detail=detail_url, display=display_url)
+    saved = _source_settings(given.entries, zone, login_headers(cookie, header or []), json_list)
     open_store()
     from caifeng.store.sources import save_source
 
     with ExitStack() as stack:
-        sources = [save_source(entry, zone) for entry in entries] + (_demo_sources(stack) if demo else [])
-        is_complete = _collect_and_write(list(dict.fromkeys(sources)), options, output, problems)
+        sources = [save_source(entry, **saved) for entry in given.entries] + (_demo_sources(stack) if demo else [])
+        is_complete = _collect_and_write(list(dict.fromkeys(sources)), options, output, given.problems)
     raise typer.Exit(0 if is_complete else 1)
 
 
-def _checked(settings: Settings) -> Settings:
-    """A fault in the user's word file is told now, and not by each run."""
+def _check(output: Path, files: Path | None, sites: list[str], settings: Settings) -> None:
+    """What would otherwise fail only after a long crawl, or in every run."""
+    from caifeng.cli.sites import is_file
+    from caifeng.tables.export import check_target
+    from caifeng.tables.export.files import check_folder, explained
+
+    if any(is_file(site) and Path(site).resolve() == output.resolve() for site in sites):
+        raise Problem("cli.overwrites_list", file=str(output))
+    check_target(output)
+    if files:
+        with explained(files):
+            check_folder(files)
     if settings.vocabulary:
         from caifeng.extract.events import load_event_words
 
         load_event_words(settings.vocabulary)
-    return settings
 
 
-def _read_sites(arguments: list[str], output: Path, limits: Limits) -> tuple[list["SiteEntry"], list[Note]]:
-    from caifeng.tables.site_list import SiteEntry, read_site_list
+def _json_list(list_url: str | None, **templates: str | None) -> dict[str, str] | None:
+    stated = {name: template for name, template in templates.items() if template}
+    if not list_url:
+        if stated:
+            raise Problem("cli.needs_list_url")
+        return None if list_url is None else {}
+    from caifeng.extract.json_lists import Recipe
 
-    entries, problems = [], []
-    for argument in arguments:
-        if _names_a_file(argument):
-            if Path(argument).resolve() == output.resolve():
-                raise Problem("cli.overwrites_list", file=argument)
-            site_list = read_site_list(Path(argument), limits)
-            entries += site_list.entries
-            problems += site_list.problems
-        elif address := typed_address(argument):
-            entries.append(SiteEntry(address))
-        else:
-            raise Problem("cli.bad_address", value=argument)
-    for problem in problems:
-        terminal.warn(problem)
-    return entries, problems
+    Recipe.stated(list_url, **stated)
+    return {"list_url": list_url, **stated}
 
 
-def _names_a_file(argument: str) -> bool:
-    return "://" not in argument and (os.path.isfile(argument) or argument.lower().endswith(_LIST_SUFFIXES))  # noqa: PTH113 (Path raises on a long URL)
+def _source_settings(
+    entries: list["SiteEntry"], zone: str | None, login: dict[str, str] | None, json_list: dict[str, str] | None
+) -> dict[str, object]:
+    if zone is not None and zone not in available_timezones():
+        raise Problem("cli.bad_zone", value=zone)
+    if (login or json_list) and len(entries) != 1:
+        raise Problem("cli.one_source_only")
+    if login and "://" not in entries[0].url:
+        raise Problem("cli.login_needs_scheme")
+    return {"zone": zone, "login": login, "json_list": json_list}
 
 
 def _demo_sources(stack: ExitStack) -> list["Source"]:
@@ -113,7 +141,7 @@ def _demo_sources(stack: ExitStack) -> list["Source"]:
     )
     forget_demo()
     return [
-        save_source(SiteEntry(site.url, site.name, site.group, details=site.details), site.zone, is_demo=True)
+        save_source(SiteEntry(site.url, site.name, site.group, details=site.details), zone=site.zone, is_demo=True)
         for site in stack.enter_context(serve_demo())
     ]
 

@@ -1,21 +1,17 @@
 """`caifeng extract`"""
 
 import json
-import os
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from caifeng.cli.common import Lang, help_text, terminal
-from caifeng.crawl.options import Settings
-from caifeng.records import Note, Problem
+from caifeng.crawl.options import Settings, Target
+from caifeng.records import Note, Problem, Record
 from caifeng.urls import typed_address
 
-if TYPE_CHECKING:
-    from caifeng.extract.page import ParsedPage
-
-_PAGE_SUFFIXES = (".html", ".htm", ".shtml", ".xhtml")
+_FILE_SUFFIXES = (".html", ".htm", ".shtml", ".xhtml", ".pdf", ".doc", ".docx", ".xls", ".xlsx", ".txt")
 
 
 def extract(
@@ -23,13 +19,13 @@ def extract(
     url: Annotated[str | None, typer.Option("--url", metavar="URL", help=help_text("url"))] = None,
     lang: Lang = None,
 ) -> None:
-    from caifeng.crawl.single import page_records
+    from caifeng.cli.sites import is_file
     from caifeng.store.database import home
     from caifeng.tables.export import record_json
 
     settings = Settings.from_environment(home())
     try:
-        kind, records = page_records(_open(page, url, settings), settings)
+        records = _of_file(Path(page), url, settings) if is_file(page) else _of_address(page, settings)
     except Problem as problem:
         if not problem.note.code.startswith("page."):
             raise
@@ -37,30 +33,34 @@ def extract(
         raise typer.Exit(1) from problem
     print(json.dumps([record_json(record) for record in records], ensure_ascii=False, indent=2))
     if not records:
-        terminal.warn(Note("cli.home_page" if kind == "home" else "cli.no_records"))
+        terminal.warn(Note("cli.no_records"))
 
 
-def _open(argument: str, url: str | None, settings: Settings) -> "ParsedPage":
-    from caifeng.extract.page import ParsedPage
+def _of_file(path: Path, url: str | None, settings: Settings) -> list[Record]:
+    from caifeng.crawl.glance import file_records
 
-    if os.path.isfile(argument):  # noqa: PTH113 (Path raises on a long URL)
-        return ParsedPage(_content(Path(argument), settings.limits.page_bytes), url, settings.limits)
-    is_file_name = "/" not in argument and argument.lower().endswith(_PAGE_SUFFIXES)
-    if is_file_name or not (address := typed_address(argument)):
-        raise Problem("cli.no_such_page", value=argument)
-    from caifeng.store.database import open_store
-
-    open_store()  # for the pauses that hosts have asked for
-    from caifeng.crawl.single import fetch_page
-    from caifeng.store.frontier import HostTable
-
-    return fetch_page(address, settings, HostTable())
-
-
-def _content(path: Path, limit: int) -> bytes:
+    if url and "://" not in (url := typed_address(url) or ""):
+        raise Problem("cli.bad_url")
+    name = "page_bytes" if path.suffix.lower().endswith(("htm", "html")) else "attachment_bytes"
     try:
-        if path.stat().st_size > limit:
-            raise Problem("limit.reached", name="page_bytes", value=limit)
-        return path.read_bytes()
+        if path.stat().st_size > (limit := getattr(settings.limits, name)):
+            raise Problem("limit.reached", name=name, value=limit)
+        return file_records(path.read_bytes(), path.name, url, settings)
     except OSError as error:
         raise Problem("site_list.unopenable", file=str(path), reason=error.strerror) from error
+
+
+def _of_address(argument: str, settings: Settings) -> list[Record]:
+    from caifeng.crawl.glance import ONE_PAGE, glance, row_records
+    from caifeng.store.database import open_store
+
+    is_file_name = "/" not in argument and argument.lower().endswith(_FILE_SUFFIXES)
+    if is_file_name or not (address := typed_address(argument)):
+        raise Problem("cli.no_such_page", value=argument)
+    open_store()  # for the pauses that hosts have asked for
+    from caifeng.store.frontier import HostTable
+
+    [found] = glance([Target(address)], ONE_PAGE, settings, HostTable())
+    if reason := found.entries[0].reason:
+        raise Problem(reason.code, **reason.values)
+    return found.records + row_records(found.rows)

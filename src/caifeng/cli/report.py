@@ -2,8 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 
-from rich.text import Text
-
 from caifeng.cli.common import printable, terminal
 from caifeng.crawl.reasons import leaves_incomplete
 from caifeng.records import RunReport
@@ -15,8 +13,8 @@ _FEWEST_MISSED = 2
 def print_reports(reports: Sequence[RunReport]) -> None:
     room = _LINES // max(len(reports), 1)
     for report in reports:
-        outcome = (terminal.say(f"outcome.{report.outcome}"), "bold green" if report.complete else "bold red")
-        terminal.out.print(Text.assemble("\n", (printable(report.source), "bold"), "  ", outcome), soft_wrap=True)
+        style = "bold green" if report.complete else "bold red"
+        terminal.heading(report.source, terminal.say(f"outcome.{report.outcome}"), style)
         for line in _lines(report, room):
             terminal.out.print(f"  {line}", soft_wrap=True)
     complete = sum(report.complete for report in reports)
@@ -48,7 +46,7 @@ def _columns(report: RunReport, room: int) -> Iterator[str]:
 
 
 def _missed(report: RunReport, room: int) -> Iterator[str]:
-    missed = [page for page in report.missed if page.reason not in report.notes or page.url != report.url]
+    missed = [page for page in report.missed if page.found_on or page.reason not in report.notes]
     if missed:
         yield terminal.say("cli.missed", count=len(missed))
     for page in sorted(missed, key=lambda page: not leaves_incomplete(page.reason))[:room]:

@@ -8,16 +8,34 @@ from itertools import count
 
 from caifeng.crawl.frontier import Batch, Entry, Link, State
 from caifeng.crawl.reasons import may_change
+from caifeng.extract.links import promises_articles
 from caifeng.records import Note
-from caifeng.urls import page_key
 
 # A column's rows are read at once and other links last, so that an article is mostly met with its row.
-_ORDER = {"start": 0, "row": 1, "next": 2, "menu": 2, "teaser": 3, "page": 4, "link": 5}
-_FIRST, _LAST = -1, 6
+_ORDER = {
+    "start": 0,
+    "part": 0,
+    "attachment": 0,
+    "row": 1,
+    "frame": 2,
+    "next": 2,
+    "menu": 3,
+    "edition": 3,
+    "teaser": 4,
+    "page": 5,
+    "index": 6,
+    "link": 7,
+}
+_FIRST, _LAST = -1, 8
 # Of two links to one page, the one that says more about it is kept.
-_STRENGTH = {"link": 0, "menu": 1, "page": 2, "teaser": 3, "next": 4, "row": 5, "start": 6}
+_STRENGTH = {
+    role: rank
+    for rank, role in enumerate(
+        ("link", "menu", "frame", "page", "index", "attachment", "teaser", "next", "edition", "row", "part", "start")
+    )
+}
 _STALE = timedelta(hours=1)
-FINAL_KINDS = ("article", "file")  # read once; lists and other pages are read in every run
+FINAL_KINDS = ("article", "file", "part", "edition")  # read once; lists and other pages are read in every run
 
 
 class Agenda:
@@ -49,8 +67,8 @@ class Agenda:
             return self._recheck
         return entry.link.role not in ("next", "page")  # a later page's address may move, so it is found afresh
 
-    def offer(self, link: Link) -> None:
-        key = page_key(link.url)
+    def offer(self, link: Link) -> Entry:
+        key = link.key
         entry = self.entries.get(key)
         if entry is None:
             self.entries[key] = entry = Entry(key, link, in_run=False)
@@ -62,14 +80,15 @@ class Agenda:
             self.queue(entry)
         elif key in self._queued or (entry.reason and entry.reason.code == "page.too_deep"):
             self._strengthen(entry, link)
-        elif link.role == "row" and entry.kind == "other" and entry.link.role != "row":
+        elif link.role in ("row", "part") and entry.kind == "other" and entry.link.role != link.role:
             entry.link = link
             self.reread(entry)
+        return entry
 
     def _meet_again(self, entry: Entry, link: Link) -> None:
         """A known article is left alone, unless a row says something new about it."""
         known = entry.link
-        if link.role == "row" and known.role != "row" and entry.state != "skipped":
+        if link.role in ("row", "part") and _STRENGTH[link.role] > _STRENGTH[known.role] and entry.kind != "edition":
             entry.link = link
             self.reread(entry)
         elif entry.in_run:
@@ -90,11 +109,11 @@ class Agenda:
     def queue(self, entry: Entry, last: bool = False) -> None:
         self.settle(entry, "waiting")
         self._queued.add(entry.key)
-        order = _FIRST if entry.reread else _LAST if last and entry.link.role != "start" else _ORDER[entry.link.role]
+        order = _LAST if last and entry.link.role != "start" else _order(entry)
         heapq.heappush(self._queue, (order, next(self._serial), entry.key))
 
     def reread(self, entry: Entry) -> None:
-        entry.reread = bool(entry.address)
+        entry.reread = entry.reread or (bool(entry.address) and entry.key not in self._queued)
         self.queue(entry)
 
     def settle(self, entry: Entry, state: State, reason: Note | None = None) -> None:
@@ -115,3 +134,10 @@ class Agenda:
         batch.waiting = len(self._queued)
         batch.done = self._met - batch.waiting
         return batch
+
+
+def _order(entry: Entry) -> int:
+    if entry.reread:
+        return _FIRST
+    is_likely_column = entry.link.role == "menu" and promises_articles(entry.link.label)
+    return _ORDER["next" if is_likely_column else entry.link.role]

@@ -7,7 +7,7 @@ from urllib.parse import quote, urljoin, urlsplit
 from w3lib.url import safe_url_string
 
 from caifeng.crawl.frontier import HostMemory
-from caifeng.crawl.options import Options, Settings
+from caifeng.crawl.options import Options, Settings, Target
 from caifeng.crawl.pace import Pace
 from caifeng.crawl.robots import Robots
 from caifeng.net.client import Call, Client, Reply
@@ -27,20 +27,41 @@ class Fetcher:
     """One run's way to the network."""
 
     def __init__(
-        self, url: str, options: Options, settings: Settings, download: Download, pace: Pace, memory: HostMemory
+        self, target: Target, options: Options, settings: Settings, download: Download, pace: Pace, memory: HostMemory
     ) -> None:
-        own_host = [urlsplit(_on_the_wire(spellings(url)[0])).hostname or ""] if options.own_host else []
+        own_host = [urlsplit(_on_the_wire(spellings(target.url)[0])).hostname or ""] if options.own_host else []
         self._client = Client(AddressPolicy.allowing([*settings.intranet, *own_host]), options.accept_certificate)
+        self._login = (_origin(target.url), target.headers) if target.headers else None
         self._download = download
         self._pace = pace
         self._limits = settings.limits
         self._delay = settings.limits.delay_seconds if options.delay is None else options.delay
+        self.longest_delay = self._delay
         self.robots = Robots(self._robots_file, memory, settings)
 
     async def get(self, call: Call) -> Reply:
         """One address's reply, after any retries."""
         call = replace(call, url=_on_the_wire(call.url))
-        return await self._insist(call, max(self._delay, await self.robots.admit(call.url)))
+        if self._login and _origin(call.url) == self._login[0]:
+            call = replace(call, headers={**call.headers, **self._login[1]})
+        delay = max(self._delay, await self.robots.admit(call.url))
+        self.longest_delay = max(self.longest_delay, delay)
+        return await self._insist(call, delay)
+
+    async def follow(self, call: Call, may_follow: Callable[[str], bool] = lambda _url: True) -> Reply:
+        """The reply at the end of any redirects, or the redirect that `may_follow` declined."""
+        for _ in range(self._limits.redirects + 1):
+            reply = await self.get(call)
+            if not (target := redirect_target(reply)) or not may_follow(target):
+                return reply
+            # What was posted or sent along is for the address that was asked, and for its own origin at most.
+            is_repeat = reply.status in (307, 308) and _origin(target) == _origin(call.url)
+            call = replace(call, url=target) if is_repeat else replace(call, url=target, body=None, headers={})
+        raise Problem("page.limit", name="redirects", value=self._limits.redirects)
+
+    @staticmethod
+    def referrer(url: str) -> str:
+        return _on_the_wire(url)
 
     async def close(self) -> None:
         await self._client.close()
@@ -92,6 +113,11 @@ def redirect_target(reply: Reply) -> str | None:
         return urljoin(reply.url, quote(location.strip(), safe=_ASCII, errors="surrogateescape"))
     except ValueError as error:
         raise Problem("page.bad_address") from error
+
+
+def _origin(url: str) -> tuple[str, str | None, int]:
+    parts = urlsplit(_on_the_wire(url))
+    return parts.scheme, parts.hostname, parts.port or (443 if parts.scheme == "https" else 80)
 
 
 def _on_the_wire(url: str) -> str:

@@ -1,128 +1,104 @@
 """The links that a run takes from a page, each with what the page says about it."""
 
 import re
-from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
-from datetime import date
 from functools import lru_cache
-from itertools import pairwise
 
-from caifeng.crawl.frontier import Entry, Link, Role
-from caifeng.crawl.options import Options
-from caifeng.crawl.scope import Scope
-from caifeng.extract.links import anchors, is_file, is_label, web_address
+from caifeng.crawl.columns import Columns, deeper, row_links
+from caifeng.crawl.frontier import Entry, Link
+from caifeng.crawl.scope import Scope, is_too_old
+from caifeng.crawl.work import Work
+from caifeng.extract.links import (
+    Anchor,
+    anchors,
+    frames,
+    is_file,
+    is_label,
+    menu_scripts,
+    web_address,
+)
 from caifeng.extract.page import ParsedPage
 from caifeng.extract.reading import Reading
-from caifeng.limits import Limits
-from caifeng.records import Listing, Row
-from caifeng.urls import origin_of, page_key
+from caifeng.records import Row
+from caifeng.urls import origin_of
 
 _PAGE_NUMBER = re.compile(r"\W*(?:page|第)?\s*\d{1,5}\s*页?\W*|[<>«»‹›|]+", re.I)
 _FOLDERS = 64
-_OLD_PAGES = 2  # a page of old rows may be followed by a new row that is out of order
 
 
 class Follower:
-    def __init__(self, entries: Iterable[Entry], options: Options, limits: Limits) -> None:
-        self._options = options
-        self._limits = limits
+    def __init__(self, work: Work, columns: Columns) -> None:
+        self._work = work
+        self._columns = columns
         # The least depth at which each href was offered, for the folders met lately: most links are a menu's.
         self._offered: Callable[[str], dict[str, int]] = lru_cache(_FOLDERS)(lambda _folder: {})
-        self._rows: dict[str, set[str]] = defaultdict(set)  # of each column, in this run
-        for entry in entries:
-            if entry.in_run and entry.state != "waiting" and "rows" in entry.facts:
-                self._rows[entry.facts["column"]].update(entry.facts["rows"])
 
-    def links(self, entry: Entry, page: ParsedPage, reading: Reading, scope: Scope) -> Iterator[Link]:
-        came = entry.link
-        published = reading.article.published if reading.article else None
-        if not scope.on_site(entry.address) or (reading.kind == "article" and self._is_too_old(published)):
-            return
-        onward = Link("", "link", found_on=entry.address, depth=came.depth + 1, hops=came.hops + 1)
-        if reading.kind == "article":
-            files = set(reading.article.attachments if reading.article else ())
-            links = self._plain(page, replace(onward, hops=1), scope)
-            yield from (link for link in links if link.url not in files)
-            return
+    def follow(self, entry: Entry, page: ParsedPage, reading: Reading) -> None:
+        scope = self._work.site.scope
+        if scope and scope.on_site(entry.address):
+            on_page = self._of_article if reading.kind == "article" else self._of_other
+            self._work.offer(on_page(entry, page, reading, scope))
+
+    def _of_article(self, entry: Entry, page: ParsedPage, reading: Reading, scope: Scope) -> Iterator[Link]:
+        if reading.article and not is_too_old(reading.article.published, self._work.options):
+            # A chain of previous and next articles is no trap, however long.
+            for url, anchor in self._new_anchors(page, entry, scope):
+                if scope.covers(url) and url not in reading.article.attachments:
+                    yield replace(deeper(entry), url=url, label=anchor.label, hops=1)
+
+    def _of_other(self, entry: Entry, page: ParsedPage, reading: Reading, scope: Scope) -> Iterator[Link]:
+        came, onward = entry.link, deeper(entry)
+        is_own = came.role in ("start", "next", "page", "frame") or scope.covers(entry.address)
+        is_own = is_own or is_label(came.label, "more")
+        is_hub = came.role in ("start", "frame") and not reading.listing
         paging = None
-        if came.role in ("start", "next", "page") or scope.covers(entry.address) or is_label(came.label, "more"):
-            if reading.listing:
-                paging = self._paging(entry, reading.listing)
-                yield from self._column(page, reading.listing, onward, paging)
-            if scope.folder == "/" or not reading.listing:
-                yield from self._teasers(page, reading.rows, onward, scope)
-        is_hub = came.role == "start" and not reading.listing
-        role: Role = "menu" if reading.kind in ("home", "list") or is_hub else "link"
-        yield from self._plain(page, replace(onward, role=role), scope, paging, is_hub)
+        if is_own and reading.listing:
+            paging = self._columns.turn(entry, reading.listing)
+        if is_own and (scope.folder == "/" or not reading.listing):
+            yield from _teasers(reading.rows, onward, scope)
+        if is_own or came.row:
+            yield from _frames(page, came, scope)
+        if is_own:
+            scripts = filter(scope.on_site, menu_scripts(page))
+            yield from (replace(onward, url=url, role="index", depth=came.depth, found_on=page.base) for url in scripts)
+        plain = replace(onward, role="menu") if reading.kind in ("home", "list") or is_hub else onward
+        for url, anchor in self._new_anchors(page, entry, scope):
+            label = anchor.label
+            if reading.listing and _is_pager(label):
+                # Only a fallback for a broken chain of next pages, and it would lead past --since.
+                if paging and not self._work.options.since:
+                    yield replace(paging, url=url)
+            elif scope.covers(url) or (is_hub and is_label(label, "more")):
+                yield replace(plain, url=url, label=label)
 
-    def _paging(self, entry: Entry, listing: Listing) -> Link:
-        """Note a list page's facts, and return the pattern for the links to its column's other pages."""
-        came = entry.link
-        continued = came.role in ("next", "page")
-        column = came.column if continued else entry.key
-        label = "" if is_label(came.label, "more") or came.role != "menu" else came.label
-        name = came.column_name if continued else listing.column or label
-        keys = [page_key(row.url) for row in listing.items]
-        fresh = not self._rows[column].issuperset(keys)
-        self._rows[column].update(keys)
-        idle = 0 if fresh else came.idle + 1
-        if self._is_past_since(listing.items):
-            idle = max(came.idle + 1, self._limits.pages_without_new_links - _OLD_PAGES + 1)
-        entry.facts = {"column": column, "name": name, "rows": keys, "total": listing.total}
-        entry.facts["cut"] = listing.has_more and not listing.next and not self._is_past_since(listing.items)
-        return Link("", "page", "", None, entry.address, column, name, came.depth, came.hops, idle)
-
-    def _column(self, page: ParsedPage, listing: Listing, onward: Link, paging: Link) -> Iterator[Link]:
-        in_column = replace(onward, role="row", column=paging.column, column_name=paging.column_name)
-        yield from _rows(page, listing.items, in_column)
-        if listing.next and paging.idle < self._limits.pages_without_new_links:
-            yield replace(paging, url=listing.next, role="next")
-
-    def _teasers(self, page: ParsedPage, rows: list[Row], onward: Link, scope: Scope) -> Iterator[Link]:
-        for link in _rows(page, rows, replace(onward, role="teaser")):
-            # Without a date, a block of links to other sites or to files is more likely friends and forms than news.
-            if link.date or (scope.on_site(link.url) and not is_file(link.url)):
-                yield link
-
-    def _plain(
-        self, page: ParsedPage, pattern: Link, scope: Scope, paging: Link | None = None, is_hub: bool = False
-    ) -> Iterator[Link]:
+    def _new_anchors(self, page: ParsedPage, entry: Entry, scope: Scope) -> Iterator[tuple[str, Anchor]]:
         rooted = self._offered(origin_of(page.base))
         relative = self._offered(page.base.partition("?")[0].rpartition("/")[0] + "/")
+        depth = 0 if self._work.options.depth is None else entry.link.depth
         for anchor in anchors(page):
             href = anchor.href
             offered = rooted if href.startswith(("/", "http:", "https:")) else relative
-            if offered.get(href, pattern.depth + 1) <= pattern.depth:
+            if offered.get(href, depth + 1) <= depth:
                 continue
-            if not href.startswith("?"):
-                offered[href] = pattern.depth if self._options.depth is not None else 0
-            url = web_address(page, href)
-            if not url or is_file(url) or not scope.on_site(url):
-                continue
-            label = anchor.label
-            if paging and _is_pager(label):
-                if not self._options.since and paging.idle < self._limits.pages_without_new_links:
-                    yield replace(paging, url=url)
-            elif scope.covers(url) or (is_hub and is_label(label, "more")):
-                yield replace(pattern, url=url, label=label)
-
-    def _is_too_old(self, day: date | None) -> bool:
-        since = self._options.since
-        return since is not None and day is not None and day.toordinal() < since.toordinal()
-
-    def _is_past_since(self, rows: list[Row]) -> bool:
-        """Whether every row is too old, in a list that runs from new to old."""
-        days = [row.date.toordinal() for row in rows if row.date]
-        if not days or not all(self._is_too_old(row.date) for row in rows):
-            return False
-        return sum(a < b for a, b in pairwise(days)) <= sum(a > b for a, b in pairwise(days))
+            if not href.startswith(("?", "#")):
+                offered[href] = depth
+            if (url := web_address(page, href)) and not is_file(url) and scope.on_site(url):
+                yield url, anchor
 
 
-def _rows(page: ParsedPage, rows: list[Row], pattern: Link) -> Iterator[Link]:
-    for row in rows:
-        if url := web_address(page, row.url):
-            yield replace(pattern, url=url, label=row.title, date=row.date)
+def _teasers(rows: Iterable[Row], onward: Link, scope: Scope) -> Iterator[Link]:
+    for link in row_links(rows, replace(onward, role="teaser")):
+        # With no date, a block of links to other sites or to files is more likely friends and forms than news.
+        if link.date or (scope.on_site(link.url) and not is_file(link.url)):
+            yield link
+
+
+def _frames(page: ParsedPage, came: Link, scope: Scope) -> Iterator[Link]:
+    urls = list(filter(scope.on_site, frames(page)))
+    # A row's page that is only a frame has its article inside.
+    role = came.role if came.row and len(urls) == 1 else "frame"
+    return (replace(came, url=url, role=role, found_on=page.url or "", hops=came.hops + 1) for url in urls)
 
 
 def _is_pager(label: str) -> bool:

@@ -4,11 +4,23 @@ from dataclasses import dataclass, field
 from datetime import date, datetime
 from typing import Any, Literal, Protocol
 
-from caifeng.records import Note, Record, Row
+from caifeng.records import Note, Record, Row, Step
+from caifeng.urls import digest, page_key
 
-# How a link was met: a main list's `row`, its `next` page or another numbered `page`, a `teaser` row in some other
-# block, a `menu` link on a home or list page, or any `link` in an article.
-Role = Literal["start", "row", "next", "teaser", "page", "menu", "link"]
+Role = Literal[
+    "start",
+    "row",  # of a column's list
+    "next",  # page of a column
+    "page",  # of a column, by its number
+    "teaser",  # a row of any other block, or of a feed that the site names
+    "menu",  # any other link on a home or list page
+    "link",  # any other link at all
+    "frame",
+    "edition",  # a newspaper's printed page
+    "part",  # a further page of an article
+    "attachment",
+    "index",  # a feed, sitemap or menu script, read for its links alone
+]
 State = Literal["waiting", "stored", "unchanged", "skipped", "failed"]
 
 
@@ -23,7 +35,18 @@ class Link:
     column_name: str = ""
     depth: int = 0  # clicks from the start, paging aside
     hops: int = 0  # clicks since the last new article, paging aside
-    idle: int = 0  # list pages in a row that brought nothing
+    idle: int = 0  # list pages or days in a row that brought nothing; for a sitemap, those above it
+    step: Step | None = None  # how to ask for it, if not by opening `url`
+    detail: str | None = None  # where its article is given as JSON
+    content: str | None = None  # its article, when the list carries it; archived when the link is offered
+    is_carried: bool = False  # it had `content`, so the archive is all there is to read
+    parent: str = ""  # the key of the article that a part or attachment belongs to
+
+    @property
+    def key(self) -> str:
+        if step := self.step:
+            return digest(f"{step.reader} {page_key(step.url)} {step.name} {step.number}".encode())
+        return page_key(self.url)
 
     @property
     def row(self) -> Row | None:

@@ -1,90 +1,130 @@
-"""The records that a page, or the row that leads to it, yields. Fetched and archived pages take the same path."""
+"""The records that an article yields, with what its further pages and attached files add."""
 
 import re
-from collections.abc import Iterable
-from dataclasses import fields
+from dataclasses import dataclass, field, fields, replace
 from typing import Any
 
-from caifeng.crawl.frontier import Entry, Link
-from caifeng.crawl.site import Site
+from caifeng.crawl.frontier import Link
 from caifeng.extract.events import EventWords, read_activities
-from caifeng.extract.page import ParsedPage
-from caifeng.extract.reading import Reading
+from caifeng.extract.official import read_official
 from caifeng.extract.venues import introduction_rank, news_flags, venue_profile
-from caifeng.records import Activity, Article, Evidence, Profile, Record
-from caifeng.urls import digest, without_tracking
+from caifeng.records import Activity, Article, Document, Evidence, Profile, Record
+from caifeng.urls import digest
 
 _NEWS_FIELDS = ("credit", "author", "html", "attachments", "attachment_names", "images", "clicks")
 _SHORT_BODY = 200  # characters; below this, pictures and files help tell two articles apart
+_ONLY_FILES = {"file_only", "poster_only"}
 
 
-class Harvester:
-    def __init__(self, entries: Iterable[Entry], site: Site, words: EventWords) -> None:
-        self._site = site
-        self._words = words
-        self._originals = {entry.fingerprint: entry.key for entry in entries if entry.fingerprint}
+@dataclass(frozen=True, slots=True)
+class Story:
+    """One article, with all that is known about it."""
 
-    def records(self, entry: Entry, page: ParsedPage, reading: Reading) -> list[Record]:
-        """Also notes on the entry whether it holds an article, or which other entry holds the same one."""
-        if self._originals.get(entry.fingerprint) == entry.key:
-            del self._originals[entry.fingerprint]
-        entry.fingerprint, entry.facts = "", {}
-        if not (article := reading.article):
-            return []
-        url = without_tracking(entry.address)
-        if reading.kind != "article":
-            return self._profile(entry, url, article)
-        fingerprint = _fingerprint(article)
-        if (original := self._originals.setdefault(fingerprint, entry.key)) != entry.key:
-            entry.facts["same_as"] = original
-            return []
-        entry.fingerprint = fingerprint
-        column = entry.link.column_name or page.meta.get("columnname", "")
-        return [*self._news(url, article, column), *self._profile(entry, url, article)]
-
-    def _news(self, url: str, article: Article, column: str) -> list[Record]:
-        common = (url, article.title, article.published, article.body)
-        values = {name: getattr(article, name) for name in _NEWS_FIELDS}
-        flags = news_flags(article, self._site.names)
-        news = Record("news", *common, values, flags, article.evidence, column=column)
-        events = read_activities(article.body, article.title or "", article.published, column=column, words=self._words)
-        shared = {"credit": article.credit, "clicks": article.clicks}
-        return [
-            news,
-            *(Record("activity", *common, _values(e) | shared, flags, e.evidence, column=column) for e in events),
-        ]
-
-    def _profile(self, entry: Entry, url: str, article: Article) -> list[Record]:
-        if not (rank := introduction_rank(article.title, entry.link.label, url, article.body)):
-            return []
-        entry.facts["introduction"] = rank
-        profile = venue_profile(article.body, article.title or "", next(iter(self._site.names), ""))
-        return [
-            Record(
-                "profile", url, article.title, article.published, article.body, _values(profile), [], profile.evidence
-            )
-        ]
+    url: str
+    article: Article
+    column: str = ""
+    header: str = ""  # the page's table of official facts, if it has one
+    parts: list[Article] = field(default_factory=list)
+    documents: list[Document] = field(default_factory=list)
+    flags: list[str] = field(default_factory=list)
 
 
-def row_record(link: Link, url: str, is_file: bool = False) -> Record:
-    """What a list says of a page that isn't read."""
-    values: dict[str, Any] = {name: [] if name.endswith("s") else None for name in _NEWS_FIELDS} | {"clicks": None}
-    if is_file:
-        values |= {"attachments": [url], "attachment_names": [link.label]}
+def news_records(story: Story, own_names: list[str], words: EventWords) -> list[Record]:
+    """The news record, and then one for each event."""
+    article = _joined(story.article, story.parts)
+    flags = [*news_flags(article, own_names), *story.flags]
+    flags += dict.fromkeys(f"file_{document.fault}" for document in story.documents if document.fault)
+    attached = [document for document in story.documents if document.text]
+    if attached and _ONLY_FILES.intersection(flags):
+        article = _with_body_from(article, attached)
+        flags += ["from_image"] if any(document.from_image for document in attached) else []
+        attached = []
+    official = read_official(article.title or "", article.body, story.header)
+    values = {name: getattr(article, name) for name in _NEWS_FIELDS} | {
+        "attachment_text": "\n\n".join(document.text for document in attached) or None,
+        "document_number": official.number,
+        "issuer": official.issuer,
+        "signed": official.signed,
+    }
+    evidence = [*article.evidence, *official.evidence]
+    news = Record(
+        "news", story.url, article.title, article.published, article.body, values, flags, evidence, column=story.column
+    )
+    return [news, *_events(news, attached, words)]
+
+
+def profile_record(story: Story, label: str, own_names: list[str]) -> tuple[int, Record | None]:
+    """How well the page does as the venue's introduction, and its profile if it does at all."""
+    article = story.article
+    if not (rank := introduction_rank(article.title, label, story.url, article.body)):
+        return 0, None
+    profile = venue_profile(article.body, article.title or "", next(iter(own_names), ""))
+    values = _values(profile)
+    return rank, Record(
+        "profile", story.url, article.title, article.published, article.body, values, [], profile.evidence
+    )
+
+
+def row_story(link: Link, url: str, is_file: bool = False) -> Story:
+    """What a list says of a file, or of a page that isn't read."""
     evidence = [Evidence("title", link.label, "list_row", "row")]
     if link.date:
         evidence.append(Evidence("published", link.date.isoformat(), "list_row", "row"))
-    flags = ["file_only" if is_file else "row_only"]
-    return Record("news", url, link.label, link.date, "", values, flags, evidence, column=link.column_name)
+    article = Article(link.label or None, link.date, evidence=evidence)
+    if is_file:
+        article = replace(article, attachments=[url], attachment_names=[link.label])
+    return Story(url, article, link.column_name, flags=[] if is_file else ["row_only"])
 
 
-def _values(found: Activity | Profile) -> dict[str, Any]:
-    return {field.name: getattr(found, field.name) for field in fields(found) if field.name != "evidence"}
-
-
-def _fingerprint(article: Article) -> str:
+def fingerprint(article: Article) -> str:
+    """The same for one article under any of its addresses."""
     parts = [article.title or "", str(article.published)[:10], article.body]
     if len(article.body) < _SHORT_BODY:
         # By name alone: a relative picture has another address under each of the article's URLs.
         parts += [url.rpartition("/")[2] for url in (*article.images, *article.attachments)]
     return digest(re.sub(r"\s", "", "|".join(parts)).encode(errors="replace"))
+
+
+def _joined(first: Article, parts: list[Article]) -> Article:
+    if not parts:
+        return first
+    pages = [first, *parts]
+    files = {url: name for page in pages for url, name in zip(page.attachments, page.attachment_names, strict=True)}
+    return replace(
+        first,
+        body="\n".join(page.body for page in pages if page.body),
+        html="".join(page.html for page in pages),
+        attachments=list(files),
+        attachment_names=list(files.values()),
+        images=list(dict.fromkeys(url for page in pages for url in page.images)),
+    )
+
+
+def _with_body_from(article: Article, documents: list[Document]) -> Article:
+    body = "\n".join(filter(None, (article.body, *(document.text for document in documents))))
+    start = len(article.body) + bool(article.body)
+    rule = "read_from_image" if any(document.from_image for document in documents) else "read_from_file"
+    first_line = body[start:].partition("\n")[0]
+    found = Evidence("body", first_line, rule, "body", (start, start + len(first_line)))
+    return replace(article, body=body, evidence=[*article.evidence, found])
+
+
+def _events(news: Record, attached: list[Document], words: EventWords) -> list[Record]:
+    """From the body, unless an attachment, such as a month's programme, gives more events with a time."""
+    readings = [
+        (read_activities(text.text, news.title or "", news.published, column=news.column, words=words), text)
+        for text in (Document(news.body), *attached)
+    ]
+    events, text = max(readings, key=lambda reading: sum(event.start is not None for event in reading[0]))
+    shared = {name: news.fields[name] for name in ("credit", "clicks")}
+    flags = [*news.flags, "from_image"] if text.from_image else news.flags
+    return [
+        replace(
+            news, kind="activity", body=text.text, fields=_values(event) | shared, flags=flags, evidence=event.evidence
+        )
+        for event in events
+    ]
+
+
+def _values(found: Activity | Profile) -> dict[str, Any]:
+    return {part.name: getattr(found, part.name) for part in fields(found) if part.name != "evidence"}

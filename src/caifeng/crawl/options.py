@@ -11,6 +11,8 @@ from caifeng import __version__
 from caifeng.limits import DEFAULTS, Limits
 from caifeng.records import Problem
 
+RUNS_A_PROCESS = 100  # at once: a polite run is nearly idle
+
 
 @dataclass(frozen=True, slots=True)
 class Options:
@@ -23,7 +25,22 @@ class Options:
     outside: bool = False  # fetch the rows that lead to other sites
     recheck: bool = False  # fetch known articles again
     accept_certificate: bool = False
+    attachments: bool = True  # read the text of attached files
+    files: str = ""  # a folder to save attached files in
+    browser: bool = True
+    only: list[str] = field(default_factory=list)  # for a short look: the roles of the links to follow
     own_host: bool = False  # the operator gave the address, so it may be a private one
+
+
+@dataclass(frozen=True, slots=True)
+class Target:
+    """A source, as the crawler needs it."""
+
+    url: str
+    name: str = ""
+    zone: str = "Asia/Shanghai"
+    json_list: dict[str, str] = field(default_factory=dict)  # the arguments of `Recipe.stated`
+    headers: dict[str, str] = field(default_factory=dict, repr=False)  # the user's own login
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,6 +49,7 @@ class Settings:
     contact: str = ""
     intranet: tuple[str, ...] = ()
     robots_exempt: tuple[str, ...] = ()
+    browser: str = ""  # the program's path, if it isn't in a usual place
     vocabulary: str = ""  # the text of the user's own word file
 
     @classmethod
@@ -41,6 +59,7 @@ class Settings:
             contact=os.environ.get("CAIFENG_CONTACT", ""),
             intranet=_names("CAIFENG_INTRANET"),
             robots_exempt=_names("CAIFENG_ROBOTS_EXEMPT"),
+            browser=os.environ.get("CAIFENG_BROWSER", ""),
             vocabulary=_own_words(home / "vocabulary.toml"),
         )
 

@@ -6,6 +6,7 @@ from collections.abc import Awaitable, Callable
 from urllib.parse import urlsplit
 
 from protego import Protego
+from w3lib.url import safe_url_string
 
 from caifeng.crawl.frontier import HostMemory
 from caifeng.crawl.options import Settings
@@ -40,6 +41,11 @@ class Robots:
         if not rules.can_fetch(url, AGENT):
             raise Problem("page.robots")
         return rules.crawl_delay(AGENT) or 0
+
+    def sitemaps(self, url: str) -> list[str]:
+        """Those that the robots.txt of an address already fetched names."""
+        _, rules = self._known.get(origin_of(safe_url_string(url)), (0, None))
+        return list(rules.sitemaps) if isinstance(rules, Protego) else []
 
     def _is_exempt(self, url: str) -> bool:
         if not self._settings.robots_exempt or (host := urlsplit(url).hostname) not in self._settings.robots_exempt:

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from datetime import date
 from itertools import groupby
 from urllib.parse import unquote, urlsplit
 
@@ -11,7 +12,7 @@ from caifeng.extract.links import anchors, is_label, web_address
 from caifeng.extract.page import ParsedPage
 from caifeng.limits import Limits
 from caifeng.records import Note
-from caifeng.urls import site_of
+from caifeng.urls import is_route, site_of
 
 _INDEX = re.compile(r"(?i)(?:^|(?<=/))(?:index|default|main|home|list)\.\w{3,5}$")
 _ROOT = re.compile(r"(?i)/?(?:(?:index|default|main|home)\.\w{3,5})?")
@@ -24,6 +25,10 @@ class Scope:
 
     def on_site(self, url: str) -> bool:
         return site_of(url) in self.sites
+
+    def holds_file(self, url: str) -> bool:
+        """Sites often keep their files on a host under their own, as in `files.example.org`."""
+        return any(f".{site_of(url)}".endswith(f".{site}") for site in self.sites)
 
     def covers(self, url: str) -> bool:
         if self.folder is None or not self.on_site(url):
@@ -43,12 +48,12 @@ def scope_from(typed: str, page: ParsedPage, kind: str) -> Scope:
 
 def is_root(url: str) -> bool:
     parts = urlsplit(url if "://" in url else f"//{url}")
-    return not parts.query and bool(_ROOT.fullmatch(parts.path))
+    return not parts.query and not is_route(parts.fragment) and bool(_ROOT.fullmatch(parts.path))
 
 
 def _folder(url: str) -> str | None:
     parts = urlsplit(url)
-    if parts.query:
+    if parts.query or is_route(parts.fragment):
         return None
     # `/news/index.html`, `/news.htm` and `/news` all keep their further pages in `/news/`.
     return re.sub(r"\.\w{3,5}$", "", _INDEX.sub("", unquote(parts.path))).rstrip("/") + "/"
@@ -66,17 +71,24 @@ def _is_home_of_more_than(section: Scope, page: ParsedPage) -> bool:
 def reason_to_skip(link: Link, options: Options, limits: Limits) -> Note | None:
     if link.role == "start":
         return None
+    # Even a short look takes one more step when a list's own page held no rows.
+    if options.only and link.role not in options.only and not (link.role == "next" and link.idle == 1):
+        return Note("page.not_asked")
     if options.exclude and matches_any(link, options.exclude):
         return Note("page.excluded")
     if link.role == "row" and not is_included(link, options):
         return Note("page.not_included")
-    if options.since and link.date and link.date.isoformat()[:10] < options.since.isoformat():
+    if is_too_old(link.date, options):
         return Note("page.too_old")
     if options.depth is not None and link.depth > options.depth:
         return Note("page.too_deep")
     if trap := _trap(link, limits):
         return Note("page.trap", {"name": trap, "value": getattr(limits, trap)})
     return None
+
+
+def is_too_old(day: date | None, options: Options) -> bool:
+    return day is not None and options.since is not None and day.toordinal() < options.since.toordinal()
 
 
 def is_included(link: Link, options: Options) -> bool:

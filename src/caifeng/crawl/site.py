@@ -1,14 +1,10 @@
 """What runs have learned about a source's site as a whole."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from typing import Any, Self
 
 from caifeng.crawl.scope import Scope
 from caifeng.extract.articles import NO_TEMPLATE, Template
-
-TEMPLATE_ARTICLES = 24
-TEMPLATE_OTHERS = 8
-FEWEST_TEMPLATE_ARTICLES = 4
 
 
 @dataclass(slots=True)
@@ -18,6 +14,7 @@ class Site:
     scope: Scope | None = None
     template: Template = NO_TEMPLATE
     template_articles: int = 0  # how many the template was learned from
+    recipes: dict[str, dict[str, Any]] = field(default_factory=dict)  # the JSON call behind each list page, by its key
 
     @property
     def names(self) -> list[str]:
@@ -27,7 +24,9 @@ class Site:
     def from_data(cls, data: dict[str, Any], given_name: str) -> Self:
         scope = Scope(**data["scope"]) if data.get("scope") else None
         template = Template.from_data(data["template"]) if data.get("template") else NO_TEMPLATE
-        return cls(given_name, data.get("name", ""), scope, template, data.get("template_articles", 0))
+        return cls(
+            given_name, data.get("name", ""), scope, template, data.get("template_articles", 0), data.get("recipes", {})
+        )
 
     def to_data(self) -> dict[str, Any]:
         return {
@@ -35,4 +34,5 @@ class Site:
             "scope": asdict(self.scope) if self.scope else None,
             "template": self.template.to_data(),
             "template_articles": self.template_articles,
+            "recipes": dict(self.recipes),
         }

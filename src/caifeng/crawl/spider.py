@@ -29,7 +29,7 @@ _STOCK_MIDDLEWARES = {
 
 def with_downloads(work: Callable[[Download], Awaitable[T]], settings: Settings) -> T:
     """Run `work` to its end. The reactor can't restart, so a process calls this once."""
-    process = AsyncCrawlerProcess(_scrapy_settings(settings), install_root_handler=False)
+    process = AsyncCrawlerProcess(_scrapy_settings(settings))
     results: list[T] = []
     errors: list[Exception] = []
     process.crawl(HostSpider, work=work, results=results, errors=errors)
@@ -53,7 +53,7 @@ def _scrapy_settings(settings: Settings) -> dict[str, Any]:
             "Accept": "text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q=0.8",
             "Accept-Language": "zh-CN,zh;q=0.9,en;q=0.8",
         },
-        "LOG_ENABLED": False,
+        "LOG_INSTALL_ROOT_HANDLER": False,
         "LOG_VERSIONS": [],
         "REACTOR_THREADPOOL_MAXSIZE": 20,
     }

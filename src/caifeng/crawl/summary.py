@@ -3,9 +3,10 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
+from itertools import islice
 
 from caifeng.crawl.frontier import Entry
-from caifeng.crawl.reasons import FILTERED, OUTCOMES, UNREMARKABLE, leaves_incomplete
+from caifeng.crawl.reasons import FILTERED, NEEDS_BROWSER, OUTCOMES, UNREMARKABLE, leaves_incomplete
 from caifeng.records import ColumnReport, MissedPage, Note, RunReport
 
 
@@ -36,7 +37,7 @@ def summarise(report: RunReport, entries: Iterable[Entry], stop: list[Note]) -> 
 def _verdict(report: RunReport, met: list[Entry], stop: list[Note]) -> tuple[str, list[Note]]:
     start = next((entry.reason for entry in met if entry.link.role == "start"), None)
     found = any(_is_article(entry) for entry in met)
-    if start and start.code != "page.duplicate" and not (start.code == "page.needs_browser" and found):
+    if start and start.code != "page.duplicate" and not (start.code in NEEDS_BROWSER and found):
         return OUTCOMES.get(start.code, "unreachable"), [start]
     if stop:
         return _stopped_outcome(stop), [*stop, Note("run.waiting", {"count": report.waiting})]
@@ -47,8 +48,9 @@ def _verdict(report: RunReport, met: list[Entry], stop: list[Note]) -> tuple[str
         if not faults:
             return "nothing_found", [Note("run.gone_silent" if report.held else "run.nothing_found"), *notes]
         return OUTCOMES.get(faults.most_common(1)[0][0], "incomplete"), notes
-    if open_faults or any(column.note and column.note.code == "run.column_cut" for column in report.columns):
-        return "incomplete", notes
+    cuts = [column.why for column in report.columns if column.note and column.note.code == "run.column_cut"]
+    if causes := {*open_faults, *(why.code if why else "" for why in cuts)}:
+        return "needs_browser" if causes <= NEEDS_BROWSER else "incomplete", notes
     return ("complete" if report.new or report.changed else "nothing_new"), notes
 
 
@@ -66,7 +68,9 @@ def _notes(report: RunReport, open_faults: int) -> Iterator[Note]:
         "run.forbidden_pages": sum(page.reason.code == "page.robots" for page in report.missed),
         "run.dead_links": sum(page.reason.code in ("page.dead", "page.error_page") for page in report.missed),
     }
-    return (Note(code, {"count": count}) for code, count in counts.items() if count)
+    yield from (Note(code, {"count": count}) for code, count in counts.items() if count)
+    reasons = (*(page.reason for page in report.missed), *(column.why for column in report.columns))
+    yield from islice((reason for reason in reasons if reason and reason.code in NEEDS_BROWSER), 1)
 
 
 def _is_article(entry: Entry) -> bool:
@@ -82,26 +86,36 @@ def _columns(met: list[Entry], known: Mapping[str, Entry]) -> Iterator[ColumnRep
     for entry in met:
         if "rows" in entry.facts and entry.state in ("stored", "unchanged"):
             pages[entry.facts["column"]].append(entry)
-    broken = {entry.link.column for entry in met if entry.link.role == "next" and entry.state == "failed"}
+    unread = {
+        entry.link.column: entry
+        for entry in met
+        if entry.link.role == "next" and (entry.reason or entry.state == "waiting")
+    }
     # One column often has several addresses; the one that led furthest speaks for it.
     distinct: dict[tuple[str, ...], str] = {}
     for key in sorted(pages, key=lambda key: -len(pages[key])):
-        first = known[key]
-        distinct.setdefault(tuple(first.facts.get("rows") or [first.facts.get("name") or key]), key)
+        opening = next((page.facts["rows"] for page in pages[key] if page.facts["rows"]), None)
+        distinct.setdefault(tuple(opening or [pages[key][0].facts["name"] or key]), key)
     shown = set(distinct.values())
-    return (_column(known[key], pages[key], known, key in broken) for key in pages if key in shown)
+    return (_column(pages[key], known, unread.get(key)) for key in pages if key in shown)
 
 
-def _column(first: Entry, pages: list[Entry], known: Mapping[str, Entry], is_broken: bool) -> ColumnReport:
+def _column(pages: list[Entry], known: Mapping[str, Entry], unread: Entry | None) -> ColumnReport:
+    """`unread` is the next page at which the column's reading stopped, if there is one."""
     rows = [known[key] for key in {key for page in pages for key in page.facts["rows"]} if key in known]
     held = sum(bool(row.fingerprint or row.facts.keys() & {"same_as", "row_kept"}) for row in rows)
-    listed = first.facts.get("total")
-    is_filtered = any(row.state == "waiting" or (row.reason and row.reason.code in FILTERED) for row in rows)
-    note = None
-    if any(page.facts["cut"] for page in pages):
-        note = Note("run.column_cut")
-    elif is_broken:
-        note = Note("run.column_broken")
+    listed = next((page.facts["total"] for page in pages if page.facts.get("total")), None)
+    page_count = max(page.facts.get("page_count") or 0 for page in pages)
+    is_filtered = unread is not None or any(row.reason and row.reason.code in FILTERED for row in rows)
+    note = why = None
+    if cut := next((page for page in pages if page.facts.get("cut")), None):
+        note, why = Note("run.column_cut"), Note(*cut.facts["why"]) if "why" in cut.facts else None
+    elif unread and unread.state == "failed":
+        note, why = Note("run.column_broken"), unread.reason
     elif listed and len(rows) < listed and not is_filtered:
         note = Note("run.column_short", {"listed": listed, "reached": len(rows)})
-    return ColumnReport(pages[0].facts["name"], first.address, len(pages), held, listed, note)
+    elif not listed and len(pages) < page_count and not is_filtered and not any(page.link.step for page in pages):
+        note = Note("run.column_few_pages", {"listed": page_count, "reached": len(pages)})
+    return ColumnReport(
+        pages[0].facts["name"], pages[0].address or pages[0].link.url, len(pages), held, listed, note, why
+    )

@@ -74,7 +74,11 @@ class Client:
         jar = self._jars[url.origin()]
         headers = dict(call.headers)
         if cookies := jar.filter_cookies(url):
-            headers["Cookie"] = "; ".join(f"{name}={cookie.value}" for name, cookie in cookies.items())
+            # The user's own cookie is kept, but for what the site has set anew.
+            given = [
+                pair for pair in headers.get("Cookie", "").split("; ") if pair and pair.split("=")[0] not in cookies
+            ]
+            headers["Cookie"] = "; ".join([*given, *(f"{name}={cookie.value}" for name, cookie in cookies.items())])
         async with self._session(checked=not (trusted or call.proxy)).request(
             "GET" if call.body is None else "POST",
             url.with_user(None),

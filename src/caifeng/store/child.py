@@ -10,6 +10,7 @@ from threading import Thread
 
 from caifeng.crawl.fetcher import Download
 from caifeng.crawl.options import Settings
+from caifeng.crawl.run import Shared
 from caifeng.crawl.spider import with_downloads
 from caifeng.store.database import configure, home
 
@@ -18,7 +19,9 @@ logger = logging.getLogger(__name__)
 
 def main() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
-    logging.basicConfig(filename=home() / "caifeng.log", encoding="utf-8", format="%(asctime)s %(name)s: %(message)s")
+    log = logging.FileHandler(home() / "caifeng.log", encoding="utf-8")
+    log.setLevel(logging.WARNING)
+    logging.basicConfig(handlers=[log], format="%(asctime)s %(name)s: %(message)s")
     run_ids = [int(word) for word in sys.stdin.readline().split()]
     configure()
     settings = Settings.from_environment(home())
@@ -30,12 +33,13 @@ def main() -> None:
 
 
 async def _collect(run_ids: list[int], settings: Settings, download: Download) -> list[Exception]:
-    from caifeng.store.collector import Collector
+    from caifeng.store.collector import collect
+    from caifeng.store.frontier import HostTable
 
-    collector = Collector(download, settings)
-    tasks = [asyncio.create_task(collector.collect(run_id)) for run_id in run_ids]
-    Thread(target=_stop_when_orphaned, args=(asyncio.get_running_loop(), tasks), daemon=True).start()
-    return [end for end in await asyncio.gather(*tasks, return_exceptions=True) if isinstance(end, Exception)]
+    async with Shared(download, settings, HostTable()) as shared:
+        tasks = [asyncio.create_task(collect(run_id, shared)) for run_id in run_ids]
+        Thread(target=_stop_when_orphaned, args=(asyncio.get_running_loop(), tasks), daemon=True).start()
+        return [end for end in await asyncio.gather(*tasks, return_exceptions=True) if isinstance(end, Exception)]
 
 
 def _stop_when_orphaned(loop: asyncio.AbstractEventLoop, tasks: list[asyncio.Task[None]]) -> None:

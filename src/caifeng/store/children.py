@@ -8,12 +8,12 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 
+from caifeng.crawl.options import RUNS_A_PROCESS
 from caifeng.records import Note
 from caifeng.store.database import home
 from caifeng.store.models import Run
 from caifeng.store.runs import options_of
 
-_POLITE_SITES_A_PROCESS = 100
 _BUSY_DELAY = 0.05  # seconds; under this a run keeps a core busy
 _TICK_SECONDS = 0.5
 
@@ -41,7 +41,7 @@ def _shares(runs: Sequence[Run]) -> list[list[Run]]:
     for run in sorted(runs, key=lambda run: -run.source.priority):
         by_site[run.site].append(run)
     is_busy = any((delay := options_of(run).delay) is not None and delay < _BUSY_DELAY for run in runs)
-    wanted = len(by_site) if is_busy else math.ceil(len(by_site) / _POLITE_SITES_A_PROCESS)
+    wanted = len(by_site) if is_busy else math.ceil(len(by_site) / RUNS_A_PROCESS)
     count = min(wanted, os.cpu_count() or 1)
     sites = list(by_site.values())
     return [[run for site in sites[index::count] for run in site] for index in range(count)]

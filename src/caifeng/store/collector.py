@@ -1,63 +1,42 @@
-"""A collecting process's work: take each of its runs by lease, and see it to an end."""
+"""A collecting process's work: take a run by lease, and see it to an end."""
 
 import asyncio
-import logging
 from contextlib import suppress
 
-from caifeng.crawl.fetcher import Download, Fetcher
+from caifeng.crawl.agenda import Agenda
 from caifeng.crawl.frontier import Entry
-from caifeng.crawl.options import Settings
-from caifeng.crawl.pace import Pace
-from caifeng.crawl.run import Run as Crawl
+from caifeng.crawl.run import Shared
 from caifeng.crawl.site import Site
-from caifeng.records import Note
-from caifeng.store.frontier import HostTable, TableFrontier, in_database
+from caifeng.crawl.work import Work
+from caifeng.store.frontier import TableFrontier, in_database
 from caifeng.store.leases import Lease, LeaseLost, claim
 from caifeng.store.models import Run
 from caifeng.store.pages import load_entries
 from caifeng.store.runs import finish_run, options_of
+from caifeng.store.sources import target_of
 
-ROOM = 100  # runs at once: a polite run is nearly idle
 _CLAIM_AGAIN_SECONDS = 0.25
 
-logger = logging.getLogger(__name__)
+
+async def collect(run_id: int, shared: Shared) -> None:
+    """Cancelling this commits what was read and marks the run interrupted."""
+    async with shared.room:
+        with suppress(LeaseLost):
+            while not (lease := await in_database(claim, run_id, shared.settings.limits.lease_seconds)):
+                await asyncio.sleep(_CLAIM_AGAIN_SECONDS)
+            heartbeat = asyncio.create_task(_keep_alive(lease))
+            try:
+                await _hold(lease, shared)
+            finally:
+                heartbeat.cancel()
 
 
-class Collector:
-    def __init__(self, download: Download, settings: Settings) -> None:
-        self._download = download
-        self._settings = settings
-        self._hosts = HostTable()
-        self._pace = Pace(self._hosts, settings.limits)
-        self._room = asyncio.Semaphore(ROOM)
-
-    async def collect(self, run_id: int) -> None:
-        """Cancelling this commits what was read and marks the run interrupted."""
-        async with self._room:
-            with suppress(LeaseLost):
-                while not (lease := await in_database(claim, run_id, self._settings.limits.lease_seconds)):
-                    await asyncio.sleep(_CLAIM_AGAIN_SECONDS)
-                await self._hold(lease)
-
-    async def _hold(self, lease: Lease) -> None:
-        run, entries = await in_database(_load, lease.run_id)
-        source, options = run.source, options_of(run)
-        fetcher = Fetcher(source.url, options, self._settings, self._download, self._pace, self._hosts)
-        site = Site.from_data(source.learned, source.name)
-        crawl = Crawl(source.url, options, entries, site, TableFrontier(lease, source.pk), fetcher, self._settings)
-        heartbeat = asyncio.create_task(_keep_alive(lease))
-        try:
-            stop = await crawl.go()
-        except asyncio.CancelledError:
-            stop = [Note("run.interrupted")]
-            await crawl.commit()
-        finally:
-            heartbeat.cancel()
-            await fetcher.close()
-        notes = [Note("run.robots_exempt", {"host": host}) for host in sorted(fetcher.robots.exempted)]
-        if options.accept_certificate:
-            notes.append(Note("run.certificate_accepted"))
-        await in_database(finish_run, lease, stop, notes)
+async def _hold(lease: Lease, shared: Shared) -> None:
+    run, entries = await in_database(_load, lease.run_id)
+    source, options = run.source, options_of(run)
+    site, agenda = Site.from_data(source.learned, source.name), Agenda(entries, options.recheck)
+    work = Work(target_of(source), options, shared.settings, site, agenda, TableFrontier(lease, source.pk))
+    await in_database(finish_run, lease, *await shared.run(work))
 
 
 async def _keep_alive(lease: Lease) -> None:

@@ -22,9 +22,11 @@ def open_store() -> None:
     from filelock import FileLock
 
     try:
-        home().mkdir(parents=True, exist_ok=True)
+        home().mkdir(mode=0o700, parents=True, exist_ok=True)
         configure()
         with FileLock(home() / "upgrade.lock"):
+            if connection.vendor == "sqlite":  # it may hold logins, so only its owner reads it
+                Path(connection.settings_dict["NAME"]).touch(mode=0o600)
             _upgrade()
     except (OSError, DatabaseError) as error:
         raise Problem("store.unusable", place=str(home()), detail=str(error)) from error

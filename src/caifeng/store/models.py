@@ -18,6 +18,8 @@ class Source(models.Model):
     priority = models.IntegerField(default=0)
     details = models.JSONField(default=list)  # [name, value] pairs: not every database keeps an object's order
     zone = models.CharField(max_length=64, default="Asia/Shanghai")
+    json_list = models.JSONField(default=dict)
+    login = models.JSONField(default=dict)  # headers for the source's own origin: never shown, logged or exported
     learned = models.JSONField(default=dict)
     is_demo = models.BooleanField(default=False)
     owner = models.ForeignKey(User, null=True, on_delete=models.SET_NULL)

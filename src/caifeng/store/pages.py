@@ -33,14 +33,25 @@ def load_entries(source_id: int, run_id: int | None) -> Iterator[Entry]:
 def save_entries(source_id: int, run_id: int | None, entries: Iterable[Entry]) -> None:
     """With no run, each entry stays with the run that last met it."""
     pages = [
-        Page(None, source_id, entry.key, run_id, entry.link.url, entry.state, entry.kind, entry.fetched, _trail(entry))
+        Page(
+            source_id=source_id,
+            key=entry.key,
+            run_id=run_id,
+            url=entry.link.url,
+            state=entry.state,
+            kind=entry.kind,
+            fetched=entry.fetched,
+            trail=_trail(entry),
+        )
         for entry in entries
     ]
     _upsert(Page, pages, ["url", "state", "kind", "fetched", "trail", *(["run"] if run_id else [])])
 
 
 def save_contents(source_id: int, contents: Mapping[str, bytes]) -> None:
-    archives = [Archive(None, source_id, key, zstd.compress(content)) for key, content in contents.items()]
+    archives = [
+        Archive(source_id=source_id, key=key, content=zstd.compress(content)) for key, content in contents.items()
+    ]
     _upsert(Archive, archives, ["content"])
 
 

@@ -1,60 +1,83 @@
 """Extracting again from archived pages, with no network: after an upgrade, or a change to the user's words."""
 
-from collections import Counter
+import asyncio
 from dataclasses import dataclass
-from itertools import islice
 
 from django.db import transaction
 
-from caifeng.crawl.frontier import Entry
-from caifeng.crawl.harvest import Harvester
-from caifeng.crawl.options import Settings
+from caifeng.crawl.agenda import Agenda
+from caifeng.crawl.frontier import Batch, Entry
+from caifeng.crawl.keeper import Keeper
+from caifeng.crawl.options import Options, Settings
+from caifeng.crawl.pages import read_as_archived
 from caifeng.crawl.site import Site
-from caifeng.extract.events import load_event_words
-from caifeng.extract.page import ParsedPage
-from caifeng.extract.reading import read_page
-from caifeng.records import Problem, Record
+from caifeng.crawl.work import Work
+from caifeng.records import Problem
+from caifeng.store.frontier import in_database
 from caifeng.store.leases import is_held
 from caifeng.store.models import Source
 from caifeng.store.pages import archived_content, load_entries, save_entries
 from caifeng.store.records import save_records
-from caifeng.store.sources import display_name
+from caifeng.store.runs import options_of
+from caifeng.store.sources import display_name, target_of
 from caifeng.store.venues import settle_venue
 
 _BATCH = 100
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Reextraction:
-    pages: int
-    changed: int
+    """A frontier that belongs to no run, and counts what it is given."""
+
+    source_id: int
+    pages: int = 0
+    changed: int = 0
+
+    async def commit(self, batch: Batch) -> None:
+        await in_database(self._save, batch)
+
+    async def archived(self, key: str) -> bytes:
+        return await in_database(archived_content, self.source_id, key)
+
+    @transaction.atomic
+    def _save(self, batch: Batch) -> None:
+        save_entries(self.source_id, None, batch.entries.values())
+        self.pages += len(batch.records)
+        self.changed += save_records(self.source_id, None, batch.records)
 
 
 def reextract(source: Source, settings: Settings) -> Reextraction:
-    if any(is_held(run) for run in source.runs.filter(active_for__isnull=False)):
+    last = source.runs.order_by("id").last()
+    if last and is_held(last):
         raise Problem("store.running", name=display_name(source))
-    site = Site.from_data(source.learned, source.name)
     entries = list(load_entries(source.pk, None))
-    harvester = Harvester(entries, site, load_event_words(settings.vocabulary))
-    archived = (entry for entry in entries if entry.address and (entry.fingerprint or _may_hold_records(entry)))
-    totals: Counter[str] = Counter()
-    while batch := list(islice(archived, _BATCH)):
-        found = {entry.key: _read(source, entry, site, harvester, settings) for entry in batch}
-        with transaction.atomic():
-            save_entries(source.pk, None, batch)
-            totals.update(pages=len(batch), changed=save_records(source.pk, None, found))
+    for entry in entries:
+        entry.in_run = True  # so that meeting a known file again leaves its state alone
+    result, site = Reextraction(source.pk), Site.from_data(source.learned, source.name)
+    work = Work(target_of(source), options_of(last) if last else Options(), settings, site, Agenda(entries), result)
+    asyncio.run(_read_again(work, entries))
     with transaction.atomic():
         settle_venue(source.pk)
-    return Reextraction(totals["pages"], totals["changed"])
+    return result
+
+
+async def _read_again(work: Work, entries: list[Entry]) -> None:
+    keeper = Keeper(work)
+    for entry in filter(_may_hold_records, entries):
+        if entry.kind == "file":
+            keeper.keep_row(entry, entry.address, await keeper.document_of(entry))
+        else:
+            page = work.parse(await work.archived(entry), entry.address)
+            reading = read_as_archived(entry, page, work.site.template)
+            was_copy = "same_as" in entry.facts
+            work.agenda.settle(entry, "stored" if was_copy else entry.state, None if was_copy else entry.reason)
+            entry.kind = "article" if reading.kind == "article" else entry.kind
+            await keeper.keep_page(entry, page, reading)
+        if len(work.agenda.batch.records) >= _BATCH:
+            await work.frontier.commit(work.agenda.take_batch())
+    await work.frontier.commit(work.agenda.take_batch())
 
 
 def _may_hold_records(entry: Entry) -> bool:
-    is_left_out = entry.reason is not None and entry.reason.code == "page.not_included"
-    return entry.kind in ("article", "other") and not is_left_out
-
-
-def _read(source: Source, entry: Entry, site: Site, harvester: Harvester, settings: Settings) -> list[Record]:
-    page = ParsedPage(archived_content(source.pk, entry.key), entry.address, settings.limits)
-    reading = read_page(page, entry.link.row, site.template)
-    entry.kind = reading.kind
-    return harvester.records(entry, page, reading)
+    is_left_out = entry.reason is not None and entry.reason.code == "page.not_included" and not entry.fingerprint
+    return bool(entry.address) and entry.kind in ("article", "other", "file") and not is_left_out

@@ -19,7 +19,7 @@ def report_of(run: Run) -> RunReport:
         return build_report(run, [Note("run.interrupted")], [])
     data = run.report | {
         "notes": [Note(**note) for note in run.report["notes"]],
-        "columns": [ColumnReport(**c | {"note": c["note"] and Note(**c["note"])}) for c in run.report["columns"]],
+        "columns": [_column(column) for column in run.report["columns"]],
         "missed": [MissedPage(**page | {"reason": Note(**page["reason"])}) for page in run.report["missed"]],
     }
     return replace(_heading(run), **data)
@@ -39,6 +39,11 @@ def build_report(run: Run, stop: list[Note], notes: list[Note]) -> RunReport:
 
 def report_data(report: RunReport) -> dict[str, Any]:
     return {name: value for name, value in asdict(report).items() if name not in _FROM_ROWS}
+
+
+def _column(data: dict[str, Any]) -> ColumnReport:
+    note, why = (Note(**data[name]) if data[name] else None for name in ("note", "why"))
+    return replace(ColumnReport(**data), note=note, why=why)
 
 
 def _heading(run: Run) -> RunReport:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from caifeng.crawl.options import Target
 from caifeng.records import Problem
 from caifeng.store.database import home
 from caifeng.store.models import Source
@@ -9,7 +10,7 @@ from caifeng.tables.site_list import SiteEntry
 from caifeng.urls import page_key, typed_address
 
 
-def save_source(entry: SiteEntry, zone: str | None = None, is_demo: bool = False) -> Source:
+def save_source(entry: SiteEntry, **settings: object) -> Source:
     """One source for each address, however it is spelled. What the entry leaves blank keeps its value."""
     given = {
         "url": entry.url,
@@ -17,11 +18,17 @@ def save_source(entry: SiteEntry, zone: str | None = None, is_demo: bool = False
         "group": entry.group,
         "priority": entry.priority,
         "details": list(entry.details.items()),
-        "zone": zone,
-        "is_demo": is_demo,
     }
     stated = {name: value for name, value in given.items() if value}
+    stated |= {name: value for name, value in settings.items() if value is not None}
+    source = Source.objects.filter(key=page_key(entry.url)).first()
+    if source and source.login and "login" not in stated:
+        del stated["url"]  # another spelling may be another origin, which the login wasn't given for
     return Source.objects.update_or_create(key=page_key(entry.url), defaults=stated)[0]
+
+
+def target_of(source: Source) -> Target:
+    return Target(source.url, source.name, source.zone, source.json_list, source.login)
 
 
 def forget_demo() -> None:

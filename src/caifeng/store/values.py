@@ -3,7 +3,7 @@
 from datetime import date, datetime
 from typing import Any
 
-_DATE_FIELDS = ("start", "end", "signup_deadline", "since")
+_DATE_FIELDS = ("start", "end", "signup_deadline", "signed", "since")
 
 
 def parse_moment(text: str | None) -> date | None:

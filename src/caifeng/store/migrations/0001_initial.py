@@ -120,6 +120,8 @@ class Migration(migrations.Migration):
                 ("priority", models.IntegerField(default=0)),
                 ("details", models.JSONField(default=list)),
                 ("zone", models.CharField(default="Asia/Shanghai", max_length=64)),
+                ("json_list", models.JSONField(default=dict)),
+                ("login", models.JSONField(default=dict)),
                 ("learned", models.JSONField(default=dict)),
                 ("is_demo", models.BooleanField(default=False)),
                 ("created", models.DateTimeField(auto_now_add=True)),

@@ -7,16 +7,13 @@ from collections.abc import Iterable, Iterator
 from functools import partial
 from itertools import islice
 
-from charset_normalizer import from_bytes
-
 from caifeng.limits import Limits
 from caifeng.records import Problem
 from caifeng.tables.site_list.addresses import find_addresses
 from caifeng.tables.site_list.grid import Cell, Line, Sheet, make_sheet, tidy
 from caifeng.tables.site_list.vocabulary import heading_rank, is_comment, is_heading, without_number
+from caifeng.tables.text_file import decode
 
-# A list is too short for an open guess: a few lines of GBK would pass for Korean.
-_ENCODINGS = ["utf_8", "gb18030", "big5", "cp1252", "utf_16", "utf_16_le", "utf_16_be", "utf_32"]
 _SEPARATORS = "\t,;|，；、"
 # The end of an address that merely has a comma or a semicolon in it.
 _URL_ENDING = re.compile(r"[\w,-]*\.(?:s?html?|php|jsp|aspx?)|jsessionid=\w+", re.I | re.A)
@@ -28,10 +25,10 @@ _OTHER_FORMAT = re.compile(r"\s*(?:<(?:[!?]|html|table|meta|head|body)|%PDF|\{|\
 
 
 def read_text(data: bytes, file: str, limits: Limits) -> Sheet:
-    decoded = from_bytes(data, cp_isolation=_ENCODINGS).best()
-    if decoded is None or _OTHER_FORMAT.match(str(decoded)):
+    decoded = decode(data)
+    if decoded is None or _OTHER_FORMAT.match(decoded):
         raise Problem("site_list.unreadable", file=file)
-    lines = [_kept(line) for line in io.StringIO(str(decoded), newline=None)]
+    lines = [_kept(line) for line in io.StringIO(decoded, newline=None)]
     try:
         separator = _separator(lines)
         return make_sheet(file, _separated(lines, separator) if separator else _spaced(lines), limits)

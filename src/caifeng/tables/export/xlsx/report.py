@@ -63,7 +63,7 @@ def _write_columns(book: Book, reports: list[RunReport]) -> None:
     table = _table(book, "sheet.columns", _COLUMNS)
     for report in reports:
         for column in report.columns:
-            note = column.note and word(column.note, book.language)
+            note = " ".join(word(part, book.language) for part in (column.note, column.why) if part)
             values = [report.source, column.name, column.pages, column.held, column.listed, note, column.url]
             table.add([*values, report.group], report.details)
             table.fit_row(values)

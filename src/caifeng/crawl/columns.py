@@ -1,0 +1,92 @@
+"""Turning a column's pages: each page's rows, and whether to go on."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from datetime import date, timedelta
+from itertools import pairwise
+
+from caifeng.crawl.frontier import Entry, Link
+from caifeng.crawl.scope import is_too_old
+from caifeng.crawl.work import Work
+from caifeng.extract.editions import Sheet, on_day
+from caifeng.extract.links import is_label
+from caifeng.records import Listing, Row
+from caifeng.urls import digest, page_key
+
+_OLD_PAGES = 2  # one page of old rows may still be followed by a new row that is out of order
+
+
+class Columns:
+    def __init__(self, work: Work) -> None:
+        self._work = work
+        self._rows: dict[str, set[str]] = defaultdict(set)  # of each column, in this run
+        for entry in work.agenda.entries.values():
+            if entry.in_run and entry.state != "waiting" and "rows" in entry.facts:
+                self._rows[entry.facts["column"]].update(entry.facts["rows"])
+
+    def turn(self, entry: Entry, listing: Listing) -> Link | None:
+        """Offer a list page's rows and next page. Returns the pattern for its numbered pages, unless paging ends."""
+        came = entry.link
+        column, name = (came.column, came.column_name) if came.role in ("next", "page") else _heading(entry, listing)
+        keys = {page_key(row.url) for row in listing.items}
+        # A site that ignores the page number gives its first page again and again.
+        is_stuck = came.role == "next" and keys == self._rows[column] and (listing.total or 0) > len(keys) > 0
+        idle = 0 if keys - self._rows[column] else came.idle + 1
+        self._rows[column] |= keys
+        most = self._work.limits.pages_without_new_links
+        if is_past := self._is_past_since(listing.items):
+            idle = max(came.idle + 1, most - _OLD_PAGES + 1)
+        is_cut = is_stuck or (listing.has_more and not (listing.next or listing.step or is_past))
+        entry.facts = {"column": column, "name": name, "rows": sorted(keys), "cut": is_cut}
+        entry.facts |= {"total": listing.total, "page_count": listing.page_count}
+        paging = Link("", "page", "", None, _address(entry), column, name, came.depth, came.hops, idle)
+        self._work.offer(row_links(listing.items, replace(deeper(entry), role="row", column=column, column_name=name)))
+        if idle >= most:
+            return None
+        if url := listing.next or (listing.step and listing.step.url):
+            self._work.offer([replace(paging, url=url, role="next", step=None if listing.next else listing.step)])
+        return paging
+
+    def turn_sheet(self, entry: Entry, sheet: Sheet) -> None:
+        """A printed page is a column across all the days; the day's first leads to the day before."""
+        came, name = entry.link, sheet.name or entry.link.label
+        column = digest(name.encode())
+        entry.facts = {"column": column, "name": name, "rows": [page_key(row.url) for row in sheet.rows]}
+        self._work.offer(row_links(sheet.rows, replace(deeper(entry), role="row", column=column, column_name=name)))
+        same_day = Link("", "edition", date=sheet.day, found_on=entry.address, depth=came.depth, hops=came.hops)
+        self._work.offer(replace(same_day, url=url, label=label) for url, label in sheet.sheets)
+        self.day_before(replace(same_day, url=sheet.sheets[0][0]), idle=0)
+
+    def day_before(self, link: Link, idle: int) -> None:
+        if link.date and idle < self._work.limits.days_without_edition:
+            day = link.date - timedelta(days=1)
+            self._work.offer([replace(link, url=on_day(link.url, day), label="", date=day, idle=idle + 1)])
+
+    def _is_past_since(self, rows: list[Row]) -> bool:
+        """Whether every row is too old, in a list that runs from new to old."""
+        if not rows or not all(is_too_old(row.date, self._work.options) for row in rows):
+            return False
+        steps = list(pairwise((row.date or date.min).toordinal() for row in rows))
+        return sum(a < b for a, b in steps) <= sum(a > b for a, b in steps)
+
+
+def deeper(entry: Entry) -> Link:
+    """The pattern for a link that is one click on from this entry."""
+    return Link("", "link", found_on=_address(entry), depth=entry.link.depth + 1, hops=entry.link.hops + 1)
+
+
+def row_links(rows: Iterable[Row], pattern: Link) -> Iterator[Link]:
+    for row in rows:
+        if row.url.lower().startswith(("http://", "https://")):
+            yield replace(pattern, url=row.url, label=row.title, date=row.date, detail=row.detail, content=row.content)
+
+
+def _address(entry: Entry) -> str:
+    return entry.link.step.base if entry.link.step else entry.address or entry.link.url
+
+
+def _heading(entry: Entry, listing: Listing) -> tuple[str, str]:
+    came = entry.link
+    label = came.label if came.role in ("menu", "frame") and not is_label(came.label, "more") else ""
+    return entry.key, listing.column or label

@@ -1,0 +1,125 @@
+"""Keeping a page's records: one set for each article, with its further pages and files."""
+
+import json
+from dataclasses import replace
+
+from caifeng.crawl.columns import deeper
+from caifeng.crawl.frontier import Entry
+from caifeng.crawl.harvest import Story, fingerprint, news_records, profile_record, row_story
+from caifeng.crawl.work import Work
+from caifeng.extract.articles import read_article
+from caifeng.extract.documents import is_readable, ocr_available
+from caifeng.extract.events import load_event_words
+from caifeng.extract.official import official_header
+from caifeng.extract.page import ParsedPage
+from caifeng.extract.parts import next_part
+from caifeng.extract.reading import Reading
+from caifeng.extract.venues import news_flags
+from caifeng.records import Article, Document, Note
+from caifeng.urls import page_key, without_tracking
+
+_POSTERS = 6  # pictures read for one notice; more make a gallery
+
+
+class Keeper:
+    def __init__(self, work: Work) -> None:
+        self._work = work
+        self._agenda = work.agenda
+        self._words = load_event_words(work.settings.vocabulary)
+        self._originals = {entry.fingerprint: key for key, entry in work.agenda.entries.items() if entry.fingerprint}
+
+    @property
+    def article_count(self) -> int:
+        return len(self._originals)
+
+    async def keep_page(self, entry: Entry, page: ParsedPage, reading: Reading) -> None:
+        self.forget(entry)
+        if not (article := reading.article):
+            return
+        column = entry.link.column_name or page.meta.get("columnname", "")
+        story = Story(without_tracking(entry.address), article, column)
+        records = []
+        if reading.kind == "article":
+            if self._is_copy(entry, fingerprint(article)):
+                return
+            story = await self._with_parts(
+                entry, replace(story, header=official_header(page)), next_part(page, article)
+            )
+            records = news_records(await self._with_files(entry, story), self._work.site.names, self._words)
+        rank, profile = profile_record(story, entry.link.label, self._work.site.names)
+        if profile:
+            entry.facts["introduction"] = rank
+        self._agenda.batch.records[entry.key] = [*records, profile] if profile else records
+
+    def keep_row(self, entry: Entry, url: str, document: Document | None = None) -> bool:
+        """Keep what a list says of a page that isn't read, or of a file. Returns whether there was a row to keep."""
+        link = entry.link
+        if entry.fingerprint or not link.label or not (link.role == "row" or (link.role == "teaser" and link.date)):
+            return False
+        story = row_story(link, without_tracking(url), is_file=document is not None)
+        story = replace(story, documents=[document]) if document else story
+        self._agenda.batch.records[entry.key] = news_records(story, self._work.site.names, self._words)
+        entry.facts["row_kept"] = True
+        return True
+
+    def forget(self, entry: Entry) -> None:
+        """Drop what the entry held, before it is read anew."""
+        if self._originals.get(entry.fingerprint) == entry.key:
+            del self._originals[entry.fingerprint]
+        entry.fingerprint, entry.facts = "", {}
+        self._agenda.batch.records[entry.key] = []
+
+    def _is_copy(self, entry: Entry, mark: str) -> bool:
+        original = self._agenda.entries[self._originals.setdefault(mark, entry.key)]
+        if original is entry:
+            entry.fingerprint = mark
+            return False
+        entry.facts["same_as"] = original.key
+        self._agenda.settle(entry, "skipped", Note("page.duplicate"))
+        if entry.link.role == "row" and original.link.role != "row":  # it brings the row that the first lacked
+            self._work.offer([replace(entry.link, url=original.link.url)])
+        return True
+
+    async def _with_parts(self, entry: Entry, story: Story, url: str | None) -> Story:
+        """Join the parts read so far. The first that isn't is offered, and has the article read again."""
+        parts: list[Article] = []
+        seen = {entry.key, page_key(entry.address)}
+        while url and page_key(url) not in seen:
+            part = self._agenda.offer(replace(entry.link, url=url, role="part", parent=entry.key, detail=None))
+            if part.kind != "part" or len(parts) >= self._work.limits.article_parts:
+                return replace(story, parts=parts, flags=["part_missing"])
+            seen.add(part.key)
+            page = self._work.parse(await self._work.archived(part), part.address)
+            article = read_article(page, entry.link.row, self._work.site.template)
+            if all(article.body != known.body for known in (story.article, *parts)):  # a guessed page may be no new one
+                parts.append(article)
+            url = next_part(page, article)
+        return replace(story, parts=parts)
+
+    async def _with_files(self, entry: Entry, story: Story) -> Story:
+        documents, flags = [], []
+        for url, name in self._files_of(story):
+            file = self._agenda.offer(
+                replace(deeper(entry), url=url, role="attachment", label=name, parent=entry.key, depth=entry.link.depth)
+            )
+            if file.kind == "file" and file.address:
+                documents.append(await self.document_of(file))
+            elif file.kind != "file":
+                flags = ["file_unread"]
+        return replace(story, documents=documents, flags=[*story.flags, *flags])
+
+    def _files_of(self, story: Story) -> list[tuple[str, str]]:
+        options, article = self._work.options, story.article
+        files = [
+            pair
+            for page in (article, *story.parts)
+            for pair in zip(page.attachments, page.attachment_names, strict=True)
+        ]
+        if not options.files:
+            files = [(url, name) for url, name in files if options.attachments and is_readable(url) is not False]
+        if options.attachments and article.images and ocr_available() and "poster_only" in news_flags(article, []):
+            files += [(url, article.title or "") for url in article.images[:_POSTERS]]
+        return [(url, name) for url, name in files if url.lower().startswith(("http://", "https://"))]
+
+    async def document_of(self, entry: Entry) -> Document:
+        return Document(**json.loads(await self._work.archived(entry)))

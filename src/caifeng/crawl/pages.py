@@ -1,0 +1,199 @@
+"""Handling one entry: fetch it as its role needs, and hand what comes to whatever reads that."""
+
+import re
+from dataclasses import replace
+from datetime import UTC, datetime
+from functools import partial
+
+from caifeng.crawl.browser import Browser
+from caifeng.crawl.columns import Columns, deeper
+from caifeng.crawl.fetcher import Fetcher
+from caifeng.crawl.files import Files
+from caifeng.crawl.follow import Follower
+from caifeng.crawl.frontier import Entry, Link
+from caifeng.crawl.indexes import Indexes
+from caifeng.crawl.keeper import Keeper
+from caifeng.crawl.reach import Reach, Sight
+from caifeng.crawl.reasons import NOT_CONTENT
+from caifeng.crawl.scope import is_included, is_root, scope_from
+from caifeng.crawl.visit import Arrival, Visitor, note_validators
+from caifeng.crawl.work import Work
+from caifeng.extract.articles import Template, read_article
+from caifeng.extract.editions import read_sheet
+from caifeng.extract.json_lists import detail_page, is_stand_in
+from caifeng.extract.links import is_file
+from caifeng.extract.page import ParsedPage
+from caifeng.extract.reading import Reading, read_page
+from caifeng.extract.venues import site_name
+from caifeng.net.client import Call
+from caifeng.records import Note, Problem, Row
+from caifeng.urls import page_key
+
+_SITEMAP = re.compile(r"(?i)sitemap|\.xml|\.gz")
+
+
+class Pages:
+    def __init__(self, work: Work, fetcher: Fetcher, browser: Browser, keeper: Keeper, columns: Columns) -> None:
+        self._work = work
+        self._agenda = work.agenda
+        self._keeper = keeper
+        self._columns = columns
+        self._visitor = Visitor(work, fetcher)
+        self._follower = Follower(work, columns)
+        self._files = Files(work, keeper)
+        self._indexes = Indexes(work, fetcher, columns)
+        self._reach = Reach(work, self._visitor, fetcher, browser)
+
+    async def handle(self, entry: Entry) -> None:
+        """Settles the entry, or raises a `page.*` Problem."""
+        link = entry.link
+        if entry.reread:
+            return await self._take(entry, await self._visitor.from_archive(entry))
+        entry.fetched = datetime.now(UTC)
+        if link.step:
+            listing = await self._visitor.take_step(link.step)
+            entry.kind = "list"
+            self._work.settle_unarchived(entry, repr(listing.items).encode(errors="replace"))
+            self._columns.turn(entry, listing)
+        elif link.detail:
+            await self._take(entry, await self._detail(link, link.detail))
+        elif is_stand_in(link.url):
+            raise Problem("page.no_address")
+        else:
+            await self._take(entry, await self._visitor.open(entry, self._call(link), partial(self._may_follow, entry)))
+        return None
+
+    def _call(self, link: Link) -> Call:
+        if link.role == "attachment" or (link.row and is_file(link.url)):
+            return self._files.call(link.url)
+        if link.role == "index" or (link.role == "start" and _SITEMAP.search(link.url)):
+            return self._indexes.call(link.url)
+        # A row may lead to a file, and a start or its next page to a feed, with nothing in the address to say so.
+        is_open = link.role in ("start", "next") or (link.row and self._work.options.attachments)
+        return self._visitor.data_call(link.url) if is_open else self._visitor.page_call(link.url)
+
+    async def _detail(self, link: Link, url: str) -> Arrival:
+        reply = await self._visitor.read(self._visitor.data_call(url))
+        html = detail_page(reply.body, Row(link.url, link.label, link.date), self._work.target.zone)
+        if html is None:
+            raise self._visitor.wall(reply) or Problem("page.error_page")
+        return Arrival(link.url, html.encode(errors="replace"), self._work.parse(html, link.url))
+
+    def _may_follow(self, entry: Entry, url: str) -> bool:
+        if entry.link.role == "start":
+            return True
+        known = self._agenda.entries.get(page_key(url))
+        is_in_hand = known is not None and known is not entry and bool(known.kind or known.state == "waiting")
+        return self._work.may_fetch(entry.link, url) and not is_in_hand
+
+    async def _take(self, entry: Entry, arrival: Arrival) -> None:
+        link = entry.link
+        if (
+            (link.row or link.parent)
+            and is_root(arrival.url)
+            and not is_root(link.url)
+            and self._work.is_on_site(arrival.url)
+        ):
+            raise Problem("page.error_page")  # many sites send a missing page to their home page
+        if not arrival.followed:
+            self._pass_on(entry, arrival.url)
+        elif link.role == "index" or (link.role == "next" and not arrival.page):
+            self._indexes.take(entry, arrival)
+        elif link.role == "start" and self._indexes.take_start(entry, arrival):
+            pass
+        elif arrival.page:
+            await self._take_page(entry, arrival, arrival.page)
+        elif link.role == "start":
+            raise Problem("page.not_a_page")
+        else:
+            await self._files.take(entry, arrival)
+
+    def _pass_on(self, entry: Entry, url: str) -> None:
+        if self._work.may_fetch(entry.link, url):
+            self._agenda.settle(entry, "skipped", Note("page.redirected"))
+            entry.facts = {"same_as": page_key(url)}
+            self._work.offer([replace(entry.link, url=url)])
+        else:
+            self._keeper.keep_row(entry, url)
+            self._agenda.settle(entry, "skipped", Note("page.outside"))
+
+    async def _take_page(self, entry: Entry, arrival: Arrival, page: ParsedPage) -> None:
+        link = entry.link
+        if sheet := read_sheet(page):
+            self._store(entry, Sight(arrival, page, Reading("list")), "edition")
+            return self._columns.turn_sheet(entry, sheet)
+        is_home = is_root(arrival.url) or (link.role == "start" and is_root(link.url))
+        sight = Sight(arrival, page, self._read(entry, page, is_home))
+        if link.role in ("part", "attachment"):
+            return self._take_part(entry, sight)
+        if not entry.reread:
+            sight = await self._reach.complete(entry, sight, is_home)
+        await self._keep(entry, sight)
+        if sight.shortfall and (sight.reading.kind != "shell" or link.role != "link"):
+            self._fall_short(entry, sight.shortfall)
+        return None
+
+    def _read(self, entry: Entry, page: ParsedPage, is_home: bool) -> Reading:
+        link, template = entry.link, self._work.site.template
+        if entry.reread or link.detail:
+            return read_as_archived(entry, page, template)
+        reading = read_page(page, link.row, template, is_home)
+        if reading.kind in NOT_CONTENT:
+            raise Problem(NOT_CONTENT[reading.kind])
+        return reading
+
+    def _take_part(self, entry: Entry, sight: Sight) -> None:
+        if entry.link.role == "attachment":
+            raise Problem("page.error_page")  # a page where a file should be
+        self._keeper.forget(entry)
+        if self._store(entry, sight, "part") and (parent := self._agenda.entries.get(entry.link.parent)):
+            self._agenda.reread(parent)
+
+    async def _keep(self, entry: Entry, sight: Sight) -> None:
+        link, reading = entry.link, sight.reading
+        if reading.kind in NOT_CONTENT:
+            raise Problem(NOT_CONTENT[reading.kind])
+        if entry.fingerprint and reading.kind != "article":
+            reason = sight.shortfall or Note("page.error_page")
+            raise Problem(reason.code, **reason.values)  # whatever it is now, it doesn't replace a good record
+        self._store(entry, sight, reading.kind)
+        if reading.kind == "article" and not (entry.fingerprint or is_included(link, self._work.options)):
+            self._agenda.settle(entry, "skipped", Note("page.not_included"))
+        else:
+            await self._keeper.keep_page(entry, sight.page, reading)
+        self._follower.follow(entry, sight.page, reading)
+        self._work.offer(replace(deeper(entry), url=row.url, role="menu", label=row.title) for row in sight.menu)
+
+    def _store(self, entry: Entry, sight: Sight, kind: str) -> bool:
+        """Archive the page and settle its entry. Returns whether anything about it is new."""
+        is_new = self._work.archive(entry, sight.arrival.content, sight.arrival.url) or entry.reread
+        entry.kind = kind
+        note_validators(entry, sight.arrival)
+        self._agenda.settle(entry, "stored" if is_new else "unchanged")
+        if entry.link.role == "start":
+            self._meet_site(entry, sight)
+        return is_new
+
+    def _meet_site(self, entry: Entry, sight: Sight) -> None:
+        site = self._work.site
+        site.scope = scope_from(self._work.target.url, sight.page, entry.kind)
+        site.name = site_name(sight.page) or site.name
+        self._work.keep_site()
+        if site.scope.folder == "/" and not self._work.options.only:
+            self._indexes.look_for(entry, sight.page)
+
+    def _fall_short(self, entry: Entry, reason: Note) -> None:
+        if entry.facts.get("rows"):
+            entry.facts |= {"cut": True, "why": [reason.code, reason.values]}
+        else:
+            raise Problem(reason.code, **reason.values)
+
+
+def read_as_archived(entry: Entry, page: ParsedPage, template: Template) -> Reading:
+    """What was an article stays one, and so does a page that was made from JSON to be one."""
+    link = entry.link
+    if link.detail or link.is_carried:
+        return Reading("article", read_article(page, link.row))
+    if entry.fingerprint:
+        return Reading("article", read_article(page, link.row, template))
+    return read_page(page, link.row, template)

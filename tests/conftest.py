@@ -1,0 +1,15 @@
+from contextlib import ExitStack
+
+import pytest
+from kit import Caifeng, Site
+
+
+@pytest.fixture
+def caifeng(tmp_path):
+    return Caifeng(tmp_path)
+
+
+@pytest.fixture
+def serve():
+    with ExitStack() as stack:
+        yield lambda *arguments, **options: stack.enter_context(Site(*arguments, **options))
