@@ -22,6 +22,11 @@ FULL = "书" * 20
 needs_ocr = pytest.mark.skipif(not (ocr_available() and FONT), reason="needs the ocr extra and Noto Sans CJK")
 
 
+@pytest.fixture(autouse=True)
+def no_telemetry(monkeypatch):
+    monkeypatch.setenv("ORT_DISABLE_TELEMETRY", "1")
+
+
 def page(*lines):
     """Twenty characters fill a line, and each leading space indents it by one."""
     starts = (20 + 10 * (len(line) - len(line.lstrip())) for line in lines)

@@ -141,6 +141,7 @@ TEXTS = {
     "gbk text": ("时间：周六\r\n\r\n地点：东馆".encode("gbk"), "a.txt", "时间：周六\n地点：东馆"),
     "utf-16 text": ("时间：周六".encode("utf-16"), "a.txt", "时间：周六"),
     "csv": ('日期,名称\n5月1日,"诗,\n画"'.encode("utf-8-sig"), "a.csv", "日期\t名称\n5月1日\t诗, 画"),
+    "stray NUL": (b"Date,Name\0\n1 May,Poems", "a.csv", "Date\tName\n1 May\tPoems"),
     "csv with semicolons": (b"Date;Name\n1 May;Poems, old", "a.csv", "Date\tName\n1 May\tPoems, old"),
     "html as xls": ("<table><tr><td rowspan=2>甲<td>乙<tr><td>丙</table>".encode(), "a.xls", "甲\t乙\n\t丙"),
     "html from Word": (b'<html xmlns:w="urn:schemas-microsoft-com:office:word"><p>A<b>b</b><p>C', "", "Ab\nC"),

@@ -8,6 +8,7 @@ from math import inf
 
 import cv2
 import numpy as np
+import onnxruntime
 from PIL import Image, ImageOps
 from rapidocr import RapidOCR
 from rapidocr.utils.output import RapidOCROutput
@@ -109,6 +110,8 @@ def _piece(text: str, corners: list[list[float]], offset: int) -> Piece:
 
 @cache
 def _engine() -> RapidOCR:
+    # The runtime reports to its maker by default. Only ORT_DISABLE_TELEMETRY=1 also stops its start-up event.
+    onnxruntime.disable_telemetry_events()
     # Given no path, RapidOCR downloads a model that it finds missing or changed.
     models = [model for model in files("rapidocr").joinpath("models").iterdir() if model.name.endswith(".onnx")]
     paths = {

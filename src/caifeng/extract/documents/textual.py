@@ -24,7 +24,7 @@ _OPENING = 4096
 _SHORTEST_DOCUMENT = 200  # characters; an error page says less
 # A short file is too little for an open guess: a few lines of GBK would pass for Korean.
 _ENCODINGS = ["utf_8", "gb18030", "big5", "cp1252", "utf_16"]
-_BINARY = re.compile(rb"(?!\xff\xfe|\xfe\xff)[^\0-\x08]*[\0-\x08]")
+_BINARY = re.compile(rb"(?!\xff\xfe|\xfe\xff)(?:[^\0-\x08]*+[\0-\x08]){3}")  # an export may leave a stray one
 _MARKUP = re.compile(rb"(?:\xef\xbb\xbf)?\s*<[a-zA-Z!?]|\xff\xfe<\0")
 _WORD_XML = re.compile(rb"<w:wordDocument|<pkg:package")
 _EXCEL_XML = re.compile(rb"<(?:\w+:)?Workbook\s")
