@@ -37,7 +37,7 @@ def read_sitemap(content: bytes, url: str, limits: Limits = DEFAULTS) -> Sitemap
     if root is None:
         return _plain_text(text)
     found = list(_locations(text[root.start() :], limits))  # without the prolog, so that there is no DTD
-    pages, sitemaps = ((href for parent, href in found if parent == kind) for kind in ("url", "sitemap"))
+    pages, sitemaps = ([href for parent, href in found if parent == kind] for kind in ("url", "sitemap"))
     return Sitemap(_addresses(url, pages), _addresses(url, sitemaps))
 
 

@@ -5,9 +5,8 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from resiliparse.parse.encoding import bytes_to_str, detect_encoding
-
 from caifeng.extract.json_lists.javascript import literal
+from caifeng.extract.page import decode
 from caifeng.limits import DEFAULTS, Limits
 from caifeng.records import Problem
 
@@ -15,13 +14,14 @@ Path = tuple[str, ...]
 EACH = "*"  # in a path, any member of an array
 
 # JSONP, an assignment, or a guard against being run as a script.
-_WRAPPER = re.compile(r"(?:/\*\*/|\)\]\}',?|while ?\(1\);|for ?\(;;\);|[\w$.\s&='\";]{0,200}?[(=])?\s*+(?=[\[{])")
+_WRAPPER = re.compile(r"(?:/\*\*/)?(?:\)\]\}',?|while ?\(1\);|for ?\(;;\);|[\w$.\s&='\";]{0,200}?[(=])?\s*+(?=[\[{])")
+_INNER_JSON = re.compile(r'\{\s*+"|\[\s*+[{"\]]')
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _DECODER = json.JSONDecoder(strict=False)
 
 
 def text_of(content: bytes) -> str:
-    return bytes_to_str(content, detect_encoding(content) or "utf-8").lstrip("\ufeff \t\r\n")
+    return decode(content).lstrip("\ufeff \t\r\n")
 
 
 def read_data(content: bytes, limits: Limits = DEFAULTS) -> Any:
@@ -48,7 +48,7 @@ def decoded(text: str, limits: Limits = DEFAULTS) -> Any:
 def unpacked(data: Any, limits: Limits = DEFAULTS, depth: int = 1) -> Any:
     """The data with JSON inside its strings opened, and its nesting checked so that it is safe to recurse over."""
     if isinstance(data, str):
-        inner = decoded(data, limits) if data.startswith(('{"', "[{", '["', "[]", "{\n", "[\n", "{\r", "[\r")) else None
+        inner = decoded(data, limits) if _INNER_JSON.match(data) and data.rstrip().endswith(("}", "]")) else None
         # A title cut in the middle of an emoji leaves half of it, which can't be stored.
         return _SURROGATE.sub("", data) if inner is None else unpacked(inner, limits, depth)
     if not isinstance(data, dict | list):
@@ -74,6 +74,11 @@ def containers(data: Any, path: Path = ()) -> Iterator[tuple[Path, Any]]:
     for key, value in members:
         if isinstance(value, dict | list):
             yield from containers(value, (*path, key))
+
+
+def holder_of(path: Path) -> str:
+    """The last key of a path, past any arrays."""
+    return next((key for key in reversed(path) if key != EACH), "")
 
 
 def _too_deep(limits: Limits) -> Problem:

@@ -6,21 +6,22 @@ from contextlib import suppress
 from typing import Any
 from urllib.parse import unquote
 
+from caifeng.extract.json_lists.built_links import display_template
 from caifeng.extract.json_lists.data import decoded, unpacked
 from caifeng.extract.json_lists.details import body_of, draft_of, find_article
 from caifeng.extract.json_lists.envelope import Envelope
 from caifeng.extract.json_lists.fields import one_line
 from caifeng.extract.json_lists.javascript import Group, Token, evaluate, positions, split, tokenize
-from caifeng.extract.json_lists.pages import is_markup, write_page
+from caifeng.extract.json_lists.pages import write_page
 from caifeng.extract.json_lists.recipe import Recipe
 from caifeng.extract.json_lists.rows import RowReader
-from caifeng.extract.json_lists.scripted import display_template, inline_scripts
-from caifeng.extract.json_lists.tables import find_tables, main_table
+from caifeng.extract.json_lists.tables import Table, find_tables, main_table
+from caifeng.extract.json_lists.variables import Scope, inline_scripts
 from caifeng.extract.page import ParsedPage
 from caifeng.records import Listing, Problem
 
 _MAY_HOLD_DATA = re.compile(r"[=:(]\s*+[\[{]|JSON\.parse")
-_SHORTEST_TEXT = 80  # characters; less, with no markup, is a description for search engines
+_SHORTEST_TEXT = 80  # characters; less, with no date, is a description for search engines
 
 
 def embedded_listing(page: ParsedPage, zone: str = "Asia/Shanghai") -> Listing | None:
@@ -29,7 +30,7 @@ def embedded_listing(page: ParsedPage, zone: str = "Asia/Shanghai") -> Listing |
     table = main_table(find_tables(data))
     if table is None or not table.rows or table.is_aside or _article(data, zone):
         return None
-    recipe = Recipe(page.url or "", display=None if table.link_keys else display_template(page))
+    recipe = Recipe(page.url or "", display=None if table.link_keys else display_template(page, Scope(page)))
     rows = RowReader(recipe, page.base if table.link_keys or recipe.display else page.url or "", zone).read(table)
     envelope = Envelope(data, table.path)
     total, page_count = envelope.count("total"), envelope.count("page_count")
@@ -47,18 +48,19 @@ def _article(data: dict[str, Any], zone: str) -> str | None:
     if article is None or not (title := article.line("title")):
         return None
     body, published = body_of(article), article.published(zone)
-    is_written = len(one_line(body)) >= _SHORTEST_TEXT or (published and is_markup(body))
+    is_written = len(one_line(body)) >= _SHORTEST_TEXT or (published and body)
     return write_page(draft_of(article, title, published, zone)) if is_written or article.is_event else None
 
 
-def _without_lists(data: Any) -> Any:
-    """A row that carries its text is not the page's article."""
+def _without_lists(data: Any, name: str = "") -> Any:
+    """A row that carries its text is not the page's article, though it be the only row of a last page."""
     if isinstance(data, dict):
-        return {key: _without_lists(value) for key, value in data.items()}
-    if isinstance(data, list):
-        tables = find_tables(data)
-        return [] if len(data) > 1 and tables and tables[0].holds_articles else list(map(_without_lists, data))
-    return data
+        return {key: _without_lists(value, key) for key, value in data.items()}
+    if not isinstance(data, list):
+        return data
+    table = Table((name,), [member for member in data if isinstance(member, dict)])
+    is_list = (len(data) > 1 or (table.is_usual and name != "data")) and table.holds_articles()
+    return [] if is_list else [_without_lists(member, name) for member in data]
 
 
 def _embedded_data(page: ParsedPage) -> dict[str, Any]:

@@ -28,9 +28,15 @@ class Envelope:
 
     @property
     def has_more(self) -> bool | None:
+        if self.next_link:
+            return True
         if (is_last := self.flag("is_last")) is not None:
             return not is_last
-        return self.flag("has_more")
+        if (has_more := self.flag("has_more")) is not None:
+            return has_more
+        # A null link is the end, but a null number may just be one that was never worked out.
+        links = [key for key in ranked(self.values, "next") if plain(key) != "nextpage"]
+        return False if links and not any(self.values[key] for key in links) else None
 
     @property
     def next_link(self) -> str | None:

@@ -7,13 +7,13 @@ from datetime import date
 from typing import Any
 
 from caifeng.extract.json_lists.javascript import is_unknown
-from caifeng.extract.json_lists.keys import WORDS, plain, ranked
+from caifeng.extract.json_lists.keys import WORDS, is_beside_article, plain, ranked
 from caifeng.extract.json_lists.times import read_time
 
 _TAG = re.compile(r"</?[a-zA-Z][a-zA-Z\d]*+(?:\s[^<>]*+)?/?>")
-_WRAPPERS = frozenset(WORDS["wrappers"])
 _NOTHING = frozenset({"", "null", "undefined", "None"})
 _DEEPEST = 3
+_WIDEST_WRAPPER = 3
 
 
 def one_line(value: Any) -> str:
@@ -51,15 +51,21 @@ class Fields:
 
 
 def _flattened(item: dict[str, Any], prefix: str = "", depth: int = 1) -> Iterator[tuple[str, Any]]:
+    """An object's own values come before those nested in it."""
     for key, value in item.items():
-        if _is_filled(value):
-            is_wrapped = prefix and (plain(key) in _WRAPPERS or (key == "time" and "timezoneOffset" in item))
-            yield prefix.removesuffix(".") if is_wrapped else prefix + key, value
+        if _is_filled(value := _unwrapped(value)):
+            yield prefix + key, value
     for key, value in item.items():
-        if isinstance(value, dict) and depth <= _DEEPEST:
-            # `_source` is a search engine's row, but `source` is whom the row credits.
-            is_wrapper = plain(key) in _WRAPPERS and key not in ("source", "date", "text")
-            yield from _flattened(value, prefix if is_wrapper else f"{prefix}{key}.", depth + 1)
+        if isinstance(value, dict) and depth <= _DEEPEST and not is_beside_article(key):
+            yield from _flattened(value, prefix if key in WORDS["row_wrappers"] else f"{prefix}{key}.", depth + 1)
+
+
+def _unwrapped(value: Any) -> Any:
+    if not isinstance(value, dict):
+        return value
+    keys = [key for sign, key in WORDS["zoned"].items() if sign in value]
+    keys += [key for key in value if plain(key) in WORDS["value_wrappers"] and len(value) <= _WIDEST_WRAPPER]
+    return value.get(keys[0]) if keys else value
 
 
 def _is_filled(value: Any) -> bool:

@@ -14,7 +14,8 @@ from caifeng.records import Problem
 UNKNOWN = re.compile(r"~~js\.([\w.]*)~~")
 _TOKEN = re.compile(
     r"""//[^\n]*+|/\*.*?(?:\*/|\Z)|<!--
-    |(?P<token>"(?:[^"\\\n]|\\.)*+"?|'(?:[^'\\\n]|\\.)*+'?|`(?:[^`\\]|\\.)*+`?
+    |(?P<token>"(?:[^"\\\n]|\\.)*+"?|'(?:[^'\\\n]|\\.)*+'?
+    |`(?:\$\{(?:[^{}`]|`[^`]{0,2000}+`|\{[^{}]{0,200}+\}){0,200}+\}|[^`\\]|\\.)*+`?
     |(?<=[(,=:])/(?:[^/\\\n]|\\.){1,200}+/
     |\d++(?:\.\d++)?|[\w$]++(?:\.[\w$]++)*+|[=!<>+-]=++|=>|\|\||\+\+|\S)""",
     re.S | re.X,
@@ -138,7 +139,7 @@ def _term(tokens: Sequence[Token], variables: Variables) -> Any:
         case ["-" | "!" as sign, str(token)]:
             return _atom(sign + token, variables)
         case ["JSON.stringify", Group("(", inner)]:
-            return _bounded(json.dumps(evaluate(inner, variables), ensure_ascii=False, separators=(",", ":")))
+            return stringified(evaluate(inner, variables))
         case [str(name), Group("(", inner)] if name in _CONVERSIONS:
             return evaluate(inner, variables)
         case ["$", Group("(", [str(selector)]), ".", "val", Group()]:
@@ -178,6 +179,13 @@ def _string(token: str) -> str:
 def _unescaped(escape: re.Match[str]) -> str:
     code = escape[1] or escape[2]
     return chr(int(code, 16)) if code else _ESCAPED.get(escape[3], escape[3])
+
+
+def stringified(value: Any) -> str:
+    """JSON text. A variable that isn't known here keeps its mark, as `JSON.name`."""
+    if isinstance(value, str) and (name := UNKNOWN.fullmatch(value)):
+        return unknown(f"JSON.{name[1]}")
+    return _bounded(json.dumps(value, ensure_ascii=False, separators=(",", ":")))
 
 
 def _bounded(text: str) -> str:

@@ -41,3 +41,12 @@ def ranked(keys: Iterable[str], role: str) -> list[str]:
     """The keys that have this role, the likeliest first."""
     ranks = {key: place for key in keys if (place := rank(key, role)) is not None}
     return sorted(ranks, key=ranks.__getitem__)
+
+
+def is_aside(key: str) -> bool:
+    """Whether the key holds other articles: the popular, the related, the next."""
+    return plain(key).startswith(tuple(WORDS["holder"]["aside"]))
+
+
+def is_beside_article(key: str) -> bool:
+    return is_aside(key) or plain(key) in WORDS["holder"]["neighbours"]

@@ -6,12 +6,12 @@ from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 from caifeng.extract.json_lists.calls import Call, Parameter
+from caifeng.extract.json_lists.counters import counters, page_numbers, rewound
 from caifeng.extract.json_lists.data import read_data
 from caifeng.extract.json_lists.details import find_article
 from caifeng.extract.json_lists.envelope import Envelope
 from caifeng.extract.json_lists.fields import Fields
 from caifeng.extract.json_lists.keys import WORDS, has_role, mentions
-from caifeng.extract.json_lists.paging import counters, rewound
 from caifeng.extract.json_lists.recipe import Recipe
 from caifeng.extract.json_lists.rows import STAND_IN, is_stand_in, own_link, values_of
 from caifeng.extract.json_lists.tables import Table, are_labels, find_tables
@@ -19,8 +19,10 @@ from caifeng.extract.json_lists.templates import find_template, values_in
 from caifeng.records import Problem, Row
 
 _FLEETING = re.compile(r"1\d{9}(?:\d{3})?|0\.\d{6,}")
+_NUMBERS = re.compile(r"\d+")
 _NOT_LETTERS = re.compile(r"[\W_]+")
 _OPENING = 10  # letters of a title that are left when a list cuts it short
+_FEWEST_SHOWN = 10
 _SAMPLE = 100
 
 
@@ -54,9 +56,7 @@ def learn_detail(recipe: Recipe, row: Row, opened_url: str, calls: Sequence[Seen
     """The recipe with what opening one row revealed. A template that it already has is kept."""
     carriers = [(seen, article) for seen in calls if (article := _article_in(seen, row.title))]
     carriers.sort(key=lambda carrier: -len(carrier[0].reply))
-    values = _values_of_row(recipe, row, calls) or {}
-    if carriers and not _listed(row, calls):
-        values = carriers[0][1].values | values  # a detail reply mostly names its keys as the list does
+    values = _listed(row, calls) or _recovered(recipe, row, [article for _seen, article in carriers])
     addresses = (_steady(seen).url for seen, _article in carriers if seen.body is None)
     detail = next(filter(None, (find_template([(values, url)]) for url in addresses)), None)
     display = find_template([(values, opened_url)]) if is_stand_in(row.url) else None
@@ -72,10 +72,10 @@ def _data(seen: SeenCall) -> Any:
 
 def _candidates(calls: Sequence[SeenCall]) -> Iterator[_Candidate]:
     for seen in calls:
-        data = _data(seen)
+        data, call = _data(seen), _steady(seen)
         for table in find_tables(data):
-            if table.holds_articles:
-                yield _Candidate(seen, _steady(seen), table, Envelope(data, table.path))
+            if table.holds_articles(is_paged=bool(counters(call))):
+                yield _Candidate(seen, call, table, Envelope(data, table.path))
 
 
 def _steady(seen: SeenCall) -> Call:
@@ -93,22 +93,22 @@ def _letters(text: str) -> str:
 
 def _carrier(candidates: list[_Candidate], shown: Sequence[Row], text: str) -> _Candidate | None:
     # Rows with titles as short as labels may be the page's menu, taken for its list.
-    is_list = not are_labels(row.title for row in shown)
-    titles = " ".join(_letters(row.title) for row in shown)
+    if not are_labels(row.title for row in shown):
+        text = " ".join(_letters(row.title) for row in shown)
+    room = len(shown) or _FEWEST_SHOWN  # a page may show only the start of a long reply
+    matches = [(candidate, _found_in(text, candidate.table)) for candidate in candidates]
+    seen = [(candidate, found) for candidate, found in matches if 2 * found >= min(len(candidate.table.rows), room)]
+    best = max(seen, key=lambda match: (_is_main(match[0]), _is_paged(match[0]), match[1]), default=None)
+    return best[0] if best else None
 
-    def standing(candidate: _Candidate) -> tuple[bool, bool, bool, int]:
-        is_paged = bool(counters(candidate.call) or candidate.envelope.count("total"))
-        is_aside = candidate.table.is_aside or mentions(
-            candidate.call.endpoint.rpartition("/")[2], WORDS["holder"]["aside"]
-        )
-        in_rows = _found_in(titles, candidate.table)
-        return 2 * in_rows >= len(shown) > 0, not is_aside, is_paged, in_rows or _found_in(text, candidate.table)
 
-    def is_shown(table: Table) -> bool:
-        found = _found_in(titles if is_list else text, table)
-        return found > 0 and (2 * found >= min(len(table.rows), len(shown) if is_list else _OPENING))
+def _is_main(candidate: _Candidate) -> bool:
+    name = candidate.call.endpoint.rpartition("/")[2]
+    return not candidate.table.is_aside and not mentions(name, WORDS["holder"]["aside"])
 
-    return max((candidate for candidate in candidates if is_shown(candidate.table)), key=standing, default=None)
+
+def _is_paged(candidate: _Candidate) -> bool:
+    return bool(counters(candidate.call) or candidate.envelope.count("total"))
 
 
 def _found_in(letters: str, table: Table) -> int:
@@ -119,39 +119,35 @@ def _found_in(letters: str, table: Table) -> int:
 def _first_page(best: _Candidate, others: list[_Candidate]) -> tuple[Call, str | None]:
     """The request for page one, and the key of its page parameter if only a second call gives that away."""
     pages = [best, *(other for other in others if _turned(best, other))]
-    counted = [page for page in pages if counters(page.call)]
+    counted = [page.call for page in pages if counters(page.call)]
     if counted:
-        first = min(counted, key=lambda page: counters(page.call)[0].number or 0)
-        # Page one sent no number, so the page after it tells whether they start at 0 or 1.
-        is_from_zero = first.envelope.values.get("number") == counters(first.call)[0].number or (
-            len(counted) < len(pages) and counters(first.call)[0].number == 1
-        )
-        return rewound(first.call, first=0 if is_from_zero else 1), None
+        first = min(counted, key=lambda call: counters(call)[0].number or 0)
+        # If the first page sent no number and the next sent 1, they are counted from 0.
+        is_from_zero = len(counted) < len(pages) and all(page.table.items != best.table.items for page in pages[1:])
+        return rewound(first, first=0 if is_from_zero and page_numbers(first) == [1] else 1), None
     if len(pages) == 1:
         return best.call, None
-    key = (_turned(best, pages[1]) or [])[0].key
-    first = min(
-        pages, key=lambda page: next((found.number or 0 for found in page.call.parameters if found.key == key), 0)
-    )
-    return rewound(first.call, key), key
+    key = _turned(best, pages[1])[0].key
+    first = min((page.call for page in pages), key=lambda call: [found.number or 0 for found in counters(call, key)])
+    return rewound(first, key), key
 
 
-def _turned(one: _Candidate, other: _Candidate) -> list[Parameter] | None:
+def _turned(one: _Candidate, other: _Candidate) -> list[Parameter]:
     """The parameters that differ, if the two calls are pages of one list."""
-    if re.sub(r"\d+", "", one.call.endpoint) != re.sub(r"\d+", "", other.call.endpoint):
-        return None
+    if _NUMBERS.sub("", one.call.endpoint) != _NUMBERS.sub("", other.call.endpoint):
+        return []
     mine, theirs = ({found.key: found for found in each.call.parameters} for each in (one, other))
     changed = [theirs.get(key) or mine[key] for key in mine | theirs if mine.get(key) != theirs.get(key)]
-    if changed and all(has_role(found.name, "page", "offset") for found in changed):
+    if all(has_role(found.name, "page", "offset") for found in changed):
         return changed
-    if len(changed) != 1 or counters(one.call) or changed[0].key not in mine.keys() & theirs.keys():
-        return None
-    before, after = mine[changed[0].key].number, changed[0].number
-    is_next = before is not None and after is not None and abs(after - before) == 1 and min(before, after) <= 1
-    is_filter = has_role(changed[0].name, "id") or mentions(changed[0].name, WORDS["others"])
-    return (
-        changed if is_next and not is_filter and one.envelope.count("total") == other.envelope.count("total") else None
-    )
+    is_same_list = not counters(one.call) and one.envelope.count("total") == other.envelope.count("total")
+    return changed if is_same_list and len(changed) == 1 and _counts_on(mine.get(changed[0].key), changed[0]) else []
+
+
+def _counts_on(one: Parameter | None, other: Parameter) -> bool:
+    """Whether a parameter went from a first page's number to a second's, and is no category's id."""
+    is_filter = has_role(other.name, "id") or mentions(other.name, WORDS["others"])
+    return one is not None and {one.number, other.number} in ({0, 1}, {1, 2}) and not is_filter
 
 
 def _display(best: _Candidate, shown: Sequence[Row]) -> str | None:
@@ -185,6 +181,7 @@ def _listed(row: Row, calls: Sequence[SeenCall]) -> dict[str, Any] | None:
     return next((values_of(table, fields) for table in tables if (fields := _member(table, row.title))), None)
 
 
-def _values_of_row(recipe: Recipe, row: Row, calls: Sequence[SeenCall]) -> dict[str, Any]:
+def _recovered(recipe: Recipe, row: Row, articles: list[Fields]) -> dict[str, Any]:
+    """A row's values from its address, and from its detail reply, which mostly names them as the list does."""
     template = STAND_IN if is_stand_in(row.url) else recipe.display
-    return _listed(row, calls) or (values_in(row.url, template) if template else {})
+    return (articles[0].values if articles else {}) | (values_in(row.url, template) if template else {})

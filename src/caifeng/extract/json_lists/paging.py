@@ -1,8 +1,9 @@
 """The request for a list's next page. Each signal gives one, or declines."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
-from caifeng.extract.json_lists.calls import Call, Parameter
+from caifeng.extract.json_lists.calls import Call
+from caifeng.extract.json_lists.counters import counters, page_numbers, rewound
 from caifeng.extract.json_lists.envelope import Envelope
 from caifeng.extract.json_lists.keys import WORDS, has_role, plain
 from caifeng.extract.json_lists.recipe import Recipe
@@ -10,7 +11,7 @@ from caifeng.extract.json_lists.templates import absolute
 from caifeng.urls import origin_of
 
 _PAGING = WORDS["paging"]
-_SMALLEST_PAGE = 5
+_USUAL_SIZE = 10
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,10 +50,9 @@ class Turn:
 
     @property
     def total(self) -> int | None:
-        key, total = self.envelope.counted("total") or ("", None)
-        # `count` is as often the rows of this page, and a total that isn't worked out is left at 0.
-        is_own_count = plain(key) == "count" and total == self.size and self.size == (self.asked_size or self.size)
-        return None if total is None or total < self.size or is_own_count else total
+        """None if it is left at 0, or only counts the rows of a later page."""
+        total = self.envelope.count("total")
+        return None if total is None or total < self.size + (self.progress.pages > 1) else total
 
     @property
     def page_count(self) -> int | None:
@@ -63,21 +63,18 @@ class Turn:
         """None when the reply doesn't say."""
         if not self.size:
             return False
-        if self.envelope.next_link or self.envelope.has_more:
-            return True
+        if (said := self.envelope.has_more) is not None:
+            return said
         if self.page_count:
-            return self.progress.pages < self.page_count and self.envelope.has_more is not False
-        if self.total and self.total >= self.progress.rows:
-            return self.progress.rows < self.total and self.envelope.has_more is not False
-        return False if self.size < self.progress.widest and not self.envelope.cursor else self.envelope.has_more
+            return self.progress.pages < self.page_count
+        if self.total and self.total >= self.progress.rows and not self._may_count_itself:
+            return self.progress.rows < self.total
+        return False if self.size < self.progress.widest and not self.envelope.cursor else None
 
-
-def counters(call: Call, learned: str | None = None) -> list[Parameter]:
-    """The parameters that count pages or rows."""
-    numbers = [found for found in call.parameters if found.number is not None]
-    named = [found for found in numbers if has_role(found.name, "page", "offset") or found.key == learned]
-    # Beside a plainer name, `p` is something else.
-    return [found for found in named if len(found.name) > 2 or found.key == learned] or named
+    @property
+    def _may_count_itself(self) -> bool:
+        """Some servers give a page's own length as the total, so a full page is not proof of the end."""
+        return self.total == self.size == (self.asked_size or max(self.size, _USUAL_SIZE))
 
 
 def by_link(turn: Turn) -> Call | None:
@@ -104,7 +101,7 @@ def by_template(turn: Turn) -> Call | None:
 
 
 def by_cursor(turn: Turn) -> Call | None:
-    if turn.envelope.cursor is None or any(has_role(found.name, "page") for found in counters(turn.call)):
+    if turn.envelope.cursor is None or page_numbers(turn.call):
         return None
     key, value = turn.envelope.cursor
     name = _PAGING["cursors"].get(plain(key), key)
@@ -132,7 +129,7 @@ def by_path(turn: Turn) -> Call | None:
 def by_guess(turn: Turn) -> Call | None:
     """The request names no page, so take the name from the reply, or try all the usual ones."""
     is_silent = any(part in turn.call.url for part in _PAGING["silent"])
-    if is_silent and turn.size >= (turn.asked_size or 2 * _SMALLEST_PAGE):
+    if is_silent and turn.size >= (turn.asked_size or _USUAL_SIZE):
         return turn.call.adding("page", 2)
     if not turn.has_more:
         return None
@@ -150,31 +147,26 @@ def by_guess(turn: Turn) -> Call | None:
 SIGNALS = (by_template, by_link, by_cursor, by_counter, by_path, by_guess)
 
 
-def next_call(turn: Turn) -> tuple[Call, Progress] | None:
-    if _skipped_page_zero(turn):
-        return rewound(turn.call, turn.recipe.page, first=0), Progress()
-    if turn.has_more is False or turn.progress.turns - turn.progress.pages > 1:
+def next_call(turn: Turn) -> Call | None:
+    is_repeating = turn.progress.turns - turn.progress.pages > 1
+    went_back = turn.progress.turns > 1 and page_numbers(turn.call) == [0]
+    if is_repeating or went_back:
         return None
-    call = next((call for signal in SIGNALS if (call := signal(turn)) and call != turn.call), None)
-    return (call, turn.progress) if call else None
+    if turn.has_more is False:
+        return rewound(turn.call, first=0) if _lacks_page_zero(turn) else None
+    return next((call for signal in SIGNALS if (call := signal(turn)) and call != turn.call), None)
 
 
-def _skipped_page_zero(turn: Turn) -> bool:
-    is_page_one = [found.number for found in counters(turn.call, turn.recipe.page)] == [1]
-    return turn.progress.turns == 1 and is_page_one and turn.envelope.flag("is_first") is False
+def _lacks_page_zero(turn: Turn) -> bool:
+    """Whether a list that was read from page 1 has ended exactly one page short."""
+    missing = (turn.envelope.count("total") or 0) - turn.progress.rows
+    is_one_page = missing in (turn.progress.widest, turn.asked_size) or not turn.progress.rows
+    return missing > 0 and is_one_page and page_numbers(turn.recipe.call(turn.call.url)) == [1]
 
 
-def rewound(call: Call, learned: str | None = None, first: int = 1) -> Call:
-    """The same request for the start of the list."""
-    found = counters(call, learned)
-    skipped = min((counter.number or 0 for counter in found if has_role(counter.name, "offset")), default=0)
-    for counter in found:
-        number = counter.number or 0
-        # Rows counted from 1 start their pages at 1, 11, 21.
-        start = (
-            number - skipped + (skipped % _SMALLEST_PAGE == 1)
-            if has_role(counter.name, "offset")
-            else min(number, first)
-        )
-        call = call.with_number(counter, start) if start != number else call
-    return call
+def restarted(turn: Turn) -> Recipe | None:
+    """The recipe from page 0, when the reply to page 1 says that it is not the first."""
+    if turn.progress.turns > 1 or turn.envelope.flag("is_first") is not False or page_numbers(turn.call) != [1]:
+        return None
+    call = rewound(turn.call, first=0)
+    return replace(turn.recipe, url=call.url, body=call.body)

@@ -7,6 +7,7 @@ from dataclasses import asdict, dataclass, field, fields
 from typing import Any, Self
 
 from caifeng.extract.json_lists.calls import Call
+from caifeng.extract.json_lists.counters import rewound
 from caifeng.extract.json_lists.templates import PLACEHOLDER, absolute
 from caifeng.records import Problem, Step
 from caifeng.urls import digest
@@ -36,7 +37,11 @@ class Recipe:
         _check_request(recipe)
         for template in filter(None, (detail, display)):
             _check_row_template(template)
-        return recipe
+        if recipe.is_template:
+            return recipe
+        # An address copied from a browser's tools is usually page 2's: turning the page is what showed it.
+        first = rewound(Call(recipe.url, body))
+        return cls(first.url, first.body, detail, display)
 
     def to_data(self) -> dict[str, Any]:
         return asdict(self) | {"rows": None if self.rows is None else list(self.rows)}

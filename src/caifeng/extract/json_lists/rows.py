@@ -3,24 +3,22 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from html import unescape
 from typing import Any
 from urllib.parse import quote
 
+from caifeng.extract.json_lists.attachments import is_picture
 from caifeng.extract.json_lists.details import body_of, draft_of
 from caifeng.extract.json_lists.fields import Fields, one_line
-from caifeng.extract.json_lists.keys import has_role
 from caifeng.extract.json_lists.pages import is_markup, write_page
 from caifeng.extract.json_lists.recipe import Recipe
 from caifeng.extract.json_lists.tables import Table
 from caifeng.extract.json_lists.templates import absolute, fill
 from caifeng.records import Row
-from caifeng.urls import digest
+from caifeng.urls import digest, origin_of
 
 STAND_IN = "/id={id}"
 _STAND_IN = re.compile(r"#(?:/.*)?/id=[^/]+$")
-_LINK = re.compile(r"[^\s<>]*[/?][^<>]+|[^\s<>]+\.[a-z]{3,5}")
-_PICTURE = re.compile(r"\.(?:jpe?g|png|gif|webp|svg)(?:$|[?!])", re.I)
+_LINK = re.compile(r"[^\s<>/?]*+[/?][^<>]++|[^\s<>]+\.[a-z]{3,5}")
 _CUT = re.compile(r"(?:\.\.\.|…)\]?$")
 
 
@@ -41,8 +39,8 @@ def own_link(table: Table, fields: Fields, base: str) -> str | None:
 
 def _links(fields: Fields, keys: list[str], base: str) -> Iterator[str]:
     for key in keys:
-        href = str(fields.values.get(key, ""))[:4000].strip().replace("&amp;", "&")
-        if _LINK.fullmatch(href) and not _PICTURE.search(href) and (url := absolute(base, href)):
+        href = str(fields.values.get(key, "")).strip().replace("&amp;", "&")
+        if _LINK.fullmatch(href) and not is_picture(href) and (url := absolute(base, href)):
             yield url
 
 
@@ -66,20 +64,24 @@ class RowReader:
 
     def _addresses(self, table: Table, fields: Fields) -> tuple[str | None, str | None]:
         """Where people read the row's article, and where it is as JSON."""
-        outward = [key for key in table.link_keys if has_role(key, "outward") and "://" in str(fields.values.get(key))]
-        if (self.recipe.display or self.recipe.detail) and (url := next(_links(fields, outward, self.base), None)):
+        if (self.recipe.display or self.recipe.detail) and (url := self._outward(fields)):
             return url, None
         values, link = values_of(table, fields), own_link(table, fields, self.base)
         display, detail = (self._filled(template, values) for template in (self.recipe.display, self.recipe.detail))
         return display or link, detail or (link if link and self._is_resource(link) else None)
 
+    def _outward(self, fields: Fields) -> str | None:
+        """The link of a row that stands for another site's article, so that this site has no page for it."""
+        links = _links(fields, fields.keys("outward"), self.base)
+        return next((url for url in links if origin_of(url) != origin_of(self.base)), None)
+
     def _filled(self, template: str | None, values: dict[str, Any]) -> str | None:
         href = fill(template, values) if template else None
-        return absolute(self.base, unescape(href) if "&amp;" in href else href) if href else None
+        return absolute(self.base, href) if href else None
 
     def _is_resource(self, link: str) -> bool:
         """A REST API's rows link to their own JSON, below the list's address."""
-        collection = self.recipe.url.partition("?")[0].rstrip("/")
+        collection = self.recipe.call(self.base).endpoint.rstrip("/")
         return "/api/" in collection and link.startswith(f"{collection}/")
 
     def _stand_in(self, identity: str) -> str:

@@ -1,79 +1,52 @@
 """List calls read from a page's inline scripts, which saves starting a browser."""
 
-import json
 import re
-from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 from urllib.parse import urlencode
 
+from caifeng.extract.json_lists.built_links import built_link, display_template
 from caifeng.extract.json_lists.calls import Call
+from caifeng.extract.json_lists.counters import counters, rewound
 from caifeng.extract.json_lists.javascript import (
     UNKNOWN,
     Group,
     Token,
     evaluate,
-    expression_at,
     is_unknown,
     positions,
     split,
-    tokenize,
+    stringified,
 )
 from caifeng.extract.json_lists.keys import WORDS, has_role, mentions
-from caifeng.extract.json_lists.paging import counters, rewound
 from caifeng.extract.json_lists.recipe import Recipe
-from caifeng.extract.json_lists.templates import PLACEHOLDER, absolute
+from caifeng.extract.json_lists.templates import absolute
 from caifeng.extract.json_lists.variables import Scope
 from caifeng.extract.page import ParsedPage
-from caifeng.records import Problem
 from caifeng.urls import origin_of
 
 _CALLS = WORDS["calls"]
 _CALLER = re.compile(r"(?:window\.|this\.\$?)?(\$|jQuery|axios|fetch|http|table)(?:\.(ajax|get|post|getJSON|render))?")
 _MAY_CALL = re.compile(r"ajax|\.get|\.post|fetch|axios|table\.render")
-_HREF = re.compile(r"""(?:href\s?=|window\.open\()\s?\\?["']?([^"'\s<>]+)""")
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 _CHANNEL = re.compile(r"[\da-f]{32}")
 _UCAP_SEARCH = "/common/search/{channel}?_isAgg=true&_isJson=true&_pageSize=15&_template=index&page=1"
 _DEFAULTS = {"page": 1, "offset": 0, "size": 10, "search": ""}
-_LONGEST_SCRIPT = 200_000  # characters; more is a bundled library
 _MOST_CALLS = 50
 
 
 def scripted_recipes(page: ParsedPage) -> list[Recipe]:
     """The calls that plainly read a list. One with a parameter that can't be known is left to a browser."""
-    scripts = _tokenized(page) if _MAY_CALL.search(page.markup) else []
-    scope = Scope(page, scripts)
-    recipes = [recipe for script in scripts for recipe in _recipes_in(script, scope, page.base)]
+    if not _MAY_CALL.search(page.markup):
+        return list(_ucap_search(page))
+    scope = Scope(page)
+    recipes = [recipe for script in scope.scripts for recipe in _recipes_in(script, scope, page.base)]
     if len(recipes) == 1 and not recipes[0].display:
-        recipes = [replace(recipes[0], display=display_template(page))]  # rows are often drawn by another function
+        recipes = [
+            replace(recipes[0], display=display_template(page, scope))
+        ]  # rows are often drawn by another function
     return list({(recipe.url, recipe.body): recipe for recipe in recipes or _ucap_search(page)}.values())
-
-
-def inline_scripts(page: ParsedPage) -> list[str]:
-    kinds = ((script, (script.attrs.get("type") or "javascript").lower()) for script in page.declared("script"))
-    return [script.text() for script, kind in kinds if "javascript" in kind or kind == "module"]
-
-
-def display_template(page: ParsedPage) -> str | None:
-    """The one form of link that a page's scripts or Vue markup build from a row."""
-    scripts = _tokenized(page)
-    scope = Scope(page, scripts)
-    built = [_built_link(*position, scope) for script in scripts for position in positions(script)]
-    with suppress(Problem):
-        bound = (node.attrs.get(":href") or "" for node in page.tree.css(r"a[\:href]"))
-        built += [_row_template(str(evaluate(tokenize(code), scope.values))) for code in bound]
-    templates = set(filter(None, built))
-    return templates.pop() if len(templates) == 1 else None
-
-
-def _tokenized(page: ParsedPage) -> list[list[Token]]:
-    scripts = []
-    for script in inline_scripts(page):
-        with suppress(Problem):
-            scripts.append(tokenize(script) if len(script) <= _LONGEST_SCRIPT else [])
-    return scripts
 
 
 def _recipes_in(script: list[Token], scope: Scope, base: str) -> list[Recipe]:
@@ -85,7 +58,7 @@ def _recipes_in(script: list[Token], scope: Scope, base: str) -> list[Recipe]:
                 values = [scope.resolved(evaluate(argument, scope.values)) for argument in split(arguments, ",")]
                 calls.append(_recipe(caller[1], caller[2], values, scope, base))
             case _ if calls and (last := calls[-1]) and not last.display:
-                calls[-1] = replace(last, display=link) if (link := _built_link(token, tokens, index, scope)) else last
+                calls[-1] = replace(last, display=link) if (link := built_link(token, tokens, index, scope)) else last
         if len(calls) > _MOST_CALLS:
             break
     return list(filter(None, calls))
@@ -125,9 +98,7 @@ def _call(options: dict[str, Any], sends_forms: bool) -> Call | None:
     url += ("&" if "?" in url else "?") + "&".join(query) if query else ""
     if method == "get":
         return Call(url)
-    return Call(
-        url, json.dumps(data, ensure_ascii=False) if isinstance(data, dict) and not sends_forms else _form(data)
-    )
+    return Call(url, stringified(data) if isinstance(data, dict) and not sends_forms else _form(data))
 
 
 def _form(data: Any) -> str:
@@ -135,7 +106,7 @@ def _form(data: Any) -> str:
         return str(data or "")
     return urlencode(
         {
-            key: value if isinstance(value, str) else json.dumps(value)
+            key: value if isinstance(value, str) else stringified(value)
             for key, value in data.items()
             if value is not None
         }
@@ -169,26 +140,6 @@ def _only_reads_a_list(call: Call) -> bool:
     is_paged = bool(counters(call)) or "{page}" in f"{call.url} {call.body}"
     # A POST is taken for a read only if it asks for a page or says that it lists.
     return is_paged or mentions(last, _CALLS["reading"] if call.body is None else _CALLS["listing"])
-
-
-def _built_link(token: str, tokens: Sequence[Token], index: int, scope: Scope) -> str | None:
-    is_markup = token[0] in "'\"`" and ("href" in token or "window.open" in token)
-    if not is_markup and not (token == "=" and index and str(tokens[index - 1])[-5:] == ".href"):
-        return None
-    nearby = tokens[index + (not is_markup) : index + 40]
-    text = str(evaluate(expression_at(nearby, 0), scope.values))
-    hrefs = _HREF.findall(text) if is_markup else [text]
-    return next(filter(None, map(_row_template, hrefs)), None)
-
-
-def _row_template(href: str) -> str | None:
-    """A link made of text and a row's values. One that is a value alone needs no template."""
-    names = UNKNOWN.findall(href)
-    if not names or any("." not in name for name in names) or href.startswith("javascript:"):
-        return None
-    template = UNKNOWN.sub(lambda mark: f"{{{mark[1].rpartition('.')[2]}}}", href)
-    is_paging = any(has_role(name, "page", "page_count") for name in PLACEHOLDER.findall(template))
-    return None if is_paging or PLACEHOLDER.fullmatch(template) else template
 
 
 def _ucap_search(page: ParsedPage) -> Iterator[Recipe]:

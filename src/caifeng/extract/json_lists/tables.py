@@ -5,18 +5,19 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable
 from datetime import date
 from functools import cached_property
+from operator import attrgetter
 from statistics import median
 from typing import Any
 
 from caifeng.extract.dates import first_date
-from caifeng.extract.json_lists.data import EACH, Path, containers
+from caifeng.extract.json_lists.data import EACH, Path, containers, holder_of
 from caifeng.extract.json_lists.fields import Fields, one_line
-from caifeng.extract.json_lists.keys import WORDS, has_role, mentions, plain, ranked
+from caifeng.extract.json_lists.keys import WORDS, has_role, is_aside, mentions, plain, ranked
 from caifeng.extract.json_lists.times import read_time
 
 _HOLDERS = WORDS["holder"]
 _WORDED = re.compile(r"[\u3400-\u9fff]{2}|[^\W\d]{2} [^\W\d]")
-_PAGE_ADDRESS = re.compile(r"\S+\.(?:s?html?|jspx?|aspx?|php)(?:\?\S*)?")
+_PAGE_ADDRESS = re.compile(r"[^\s?]+\.(?:s?html?|jspx?|aspx?|php)(?:\?\S*+)?")
 _LABEL_WIDTH = 18  # bytes: six Chinese characters, or about three English words
 _LONGEST_TITLE = 150
 _SAMPLE = 20  # rows that decide what a column is
@@ -61,7 +62,7 @@ class Table:
     @cached_property
     def _title_keys(self) -> list[str]:
         if named := ranked(self._columns, "title"):
-            return sorted(named, key=lambda key: not self.varies(key))
+            return named
         worded = self._unnamed(lambda text: len(text) <= _LONGEST_TITLE and _WORDED.search(text))
         free = [key for key in worded if self.varies(key) and not has_role(key, "body", "summary", "place", "credit")]
         return [key for key in free if not are_labels(self._columns[key])][:1]
@@ -97,29 +98,36 @@ class Table:
 
     @property
     def holder(self) -> str:
-        return next((key for key in reversed(self.path) if key != EACH), "")
+        return holder_of(self.path)
 
     @property
     def is_aside(self) -> bool:
-        return any(plain(key).startswith(tuple(_HOLDERS["aside"])) for key in self.path)
+        return any(map(is_aside, self.path))
 
     @property
-    def holds_articles(self) -> bool:
+    def is_usual(self) -> bool:
+        """Whether it stands where replies keep their rows."""
+        name = plain(self.holder)
+        is_named = not name or name in _HOLDERS["rows"] or name.endswith("list")
+        return is_named and not self.is_aside and not mentions(name, _HOLDERS["furniture"])
+
+    def holds_articles(self, is_paged: bool = False) -> bool:
         """False for a menu, a dictionary, a tree of categories or a list of files."""
         if mentions(self.holder, _HOLDERS["furniture"]) or not self.rows:
             return False
         sample = self.rows[:_SAMPLE]
         if not are_labels(map(self.title, sample)):
-            return self.is_dated or bool(self.link_keys or self._id_keys)
+            return self.is_dated or bool(self.link_keys or self._id_keys) or is_paged
         if any(row.is_event or row.keys("published") or row.keys("body") for row in sample):
             return True
         is_tree = any(has_role(key, "menu") for row in sample for key in row.item)
-        return self.is_dated and not is_tree and (plain(self._title_keys[0]) != "name" or len(self.items) == 1)
+        is_titled = plain(self._title_keys[0]) != "name"
+        return not is_tree and is_titled and (self.is_dated or (is_paged and self.is_usual))
 
     @property
     def standing(self) -> tuple[bool, bool, bool, int]:
-        is_usual = not self.holder or plain(self.holder) in _HOLDERS["rows"]
-        return not self.is_aside, self.is_dated, is_usual, len(self.items)
+        is_plain = not self.holder or plain(self.holder) in _HOLDERS["rows"]
+        return not self.is_aside, self.is_dated, is_plain, len(self.items)
 
 
 def find_tables(data: Any) -> list[Table]:
@@ -127,24 +135,21 @@ def find_tables(data: Any) -> list[Table]:
     found: dict[Path, list[Any]] = defaultdict(list)
     for path, value in containers(data):
         if isinstance(value, list):
-            found[path] += [member for member in value if isinstance(member, dict | list)]
+            members = [member for member in value if isinstance(member, dict | list)]
+            if members or not value:
+                found[path] += members
     return [Table(path, items) for path, items in found.items()]
 
 
-def main_table(tables: list[Table]) -> Table | None:
+def main_table(tables: list[Table], is_paged: bool = False) -> Table | None:
     """The list of articles, which is empty if the reply has a place for one and nothing in it."""
-    best = max((table for table in tables if table.holds_articles), key=lambda table: table.standing, default=None)
-    if best and not best.is_aside:
-        return best
-    return next((table for table in tables if not table.items and _could_hold_rows(table)), best)
-
-
-def _could_hold_rows(table: Table) -> bool:
-    name = plain(table.holder)
-    is_named = not name or name in _HOLDERS["rows"] or name.endswith("list")
-    return is_named and EACH not in table.path and not table.is_aside and not mentions(name, _HOLDERS["furniture"])
+    lists = (table for table in tables if table.holds_articles(is_paged))
+    best = max(lists, key=attrgetter("standing"), default=None)
+    usual = [table for table in tables if table.is_usual and EACH not in table.path]
+    is_empty = usual and not any(table.items for table in usual) and (best is None or best.is_aside)
+    return usual[0] if is_empty else best
 
 
 def pinned_beside(main: Table, tables: list[Table]) -> list[Table]:
     beside = (table for table in tables if table is not main and table.path[:-1] == main.path[:-1])
-    return [table for table in beside if plain(table.holder) in _HOLDERS["pinned"] and table.holds_articles]
+    return [table for table in beside if plain(table.holder) in _HOLDERS["pinned"] and table.holds_articles()]

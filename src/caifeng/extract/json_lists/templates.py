@@ -39,7 +39,7 @@ def _written(value: Any, whole: bool = False) -> str:
 def values_in(url: str, template: str) -> dict[str, str]:
     """The values that were filled in to make this address."""
     literals, names = PLACEHOLDER.split(template.lstrip("."))[::2], PLACEHOLDER.findall(template)
-    match = re.search("([^/?&#]++)".join(map(re.escape, literals)).replace("++)\\.", "+)\\.") + "$", url)
+    match = re.search("([^/?&#]+)".join(map(re.escape, literals)) + "$", url)
     return dict(zip(names, map(unquote, match.groups()), strict=True)) if match else {}
 
 

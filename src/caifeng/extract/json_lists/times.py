@@ -7,6 +7,7 @@ from typing import Any
 from zoneinfo import ZoneInfo
 
 from caifeng.extract.dates import first_date
+from caifeng.extract.json_lists.keys import WORDS
 
 _EPOCH = re.compile(r"(?:/Date\()?(\d{9,10})(?:\d{3}|\.\d+)?(?:(?:[+-]\d{4})?\)/)?")
 _PACKED = re.compile(r"((?:19|20)\d\d)([01]\d)([0-3]\d)(?:([0-2]\d)([0-5]\d)([0-5]\d)?)?")
@@ -14,6 +15,8 @@ _ISO_INSTANT = re.compile(r"(\d{4}-\d\d-\d\d[T ][\d:.]+) ?(Z|[+-]\d\d(?::?\d\d)?
 # CST is left out: on a Chinese site it is China's, and in the mail standard Chicago's.
 _MAIL_INSTANT = re.compile(r"[A-Za-z]{3}.*:\d\d ?(?:[+-]\d\d:?\d\d|GMT|UTC?|Z|[EMP][SD]T|CDT)(?: \d{4})?$")
 _CTIME = re.compile(r"\w{3} (\w{3}) +(\d\d?) ([\d:]+) (?:\w+ )?(\d{4})")
+_MONTHS = WORDS["dates"]["months"]
+_TRANSLATED = re.compile(r"\w+, (\d\d?) (\w\w?)月 (\d{4}) (\d\d:[\d:]+) ?([+-]\d{4})?.*")
 _EARLIEST_EPOCH = datetime(1995, 1, 1, tzinfo=UTC).timestamp()
 _YEARS = range(1949, 2100)  # outside them a value is a placeholder for "never"
 _LONGEST = 60
@@ -46,6 +49,14 @@ def _from_text(text: str) -> date | None:
         return datetime.fromtimestamp(int(epoch[1]), UTC) if int(epoch[1]) >= _EARLIEST_EPOCH else None
     if instant := _ISO_INSTANT.fullmatch(text):
         return datetime.fromisoformat(instant[1] + instant[2])
+    if translated := _TRANSLATED.fullmatch(text):
+        return _from_translated(*translated.groups(""))
     if _MAIL_INSTANT.search(text) and text.isascii():
         return parsedate_to_datetime(re.sub(r"([+-]\d\d):(\d\d)$", r"\1\2", text).replace("-0000", "+0000"))
     return first_date(_CTIME.sub(r"\1 \2, \4 \3", text))
+
+
+def _from_translated(day: str, month: str, year: str, clock: str, offset: str) -> date:
+    """The mail standard's form from a server set to Chinese: 星期一, 05 一月 2026 09:30:00 +0800."""
+    number = int(month) if month.isdecimal() else _MONTHS.index(month) + 1
+    return datetime.fromisoformat(f"{year}-{number:02}-{day:0>2}T{clock}{offset}")

@@ -1,6 +1,7 @@
-"""What a page's variables hold when it first loads."""
+"""A page's inline scripts, and what their variables hold when it first loads."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from typing import Any
 
 from caifeng.extract.json_lists.javascript import (
@@ -11,17 +12,35 @@ from caifeng.extract.json_lists.javascript import (
     expression_at,
     positions,
     split,
+    stringified,
+    tokenize,
 )
 from caifeng.extract.json_lists.keys import has_role
 from caifeng.extract.page import ParsedPage
+from caifeng.records import Problem
 
 _LONGEST_VALUE = 500
+_LONGEST_SCRIPT = 200_000  # characters; more is a bundled library
+
+
+def inline_scripts(page: ParsedPage) -> list[str]:
+    kinds = ((script, (script.attrs.get("type") or "javascript").lower()) for script in page.declared("script"))
+    return [script.text() for script, kind in kinds if "javascript" in kind or kind == "module"]
+
+
+def _tokenized(page: ParsedPage) -> list[list[Token]]:
+    scripts = []
+    for script in inline_scripts(page):
+        with suppress(Problem):
+            scripts.append(tokenize(script) if len(script) <= _LONGEST_SCRIPT else [])
+    return scripts
 
 
 class Scope:
     """One scope for the whole page, in which a name keeps its first value."""
 
-    def __init__(self, page: ParsedPage, scripts: list[list[Token]]) -> None:
+    def __init__(self, page: ParsedPage) -> None:
+        self.scripts = scripts = _tokenized(page)
         inputs = page.tree.css("input[id]") if scripts else []
         self.values: dict[str, Any] = {f"#{node.id}": node.attrs.get("value") or "" for node in inputs}
         self._objects: dict[str, dict[str, Any]] = {}
@@ -31,7 +50,9 @@ class Scope:
     def resolved(self, value: Any) -> Any:
         """The object that a variable names. They are kept out of `values` so that none can contain another."""
         name = UNKNOWN.fullmatch(value) if isinstance(value, str) else None
-        return self._objects.get(name[1], value) if name else value
+        if name is None or (found := self._objects.get(name[1].removeprefix("JSON."))) is None:
+            return value
+        return stringified(found) if name[1].startswith("JSON.") else found
 
     def _assign(self, name: str, value: Any) -> None:
         if isinstance(value, dict):
