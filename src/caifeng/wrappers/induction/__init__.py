@@ -1,0 +1,1 @@
+"""Wrappers induced from pages alone."""

@@ -1,0 +1,1 @@
+"""Wrappers learned from examples."""
