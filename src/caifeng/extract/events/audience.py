@@ -4,24 +4,36 @@ from collections.abc import Iterable, Iterator
 
 from caifeng.extract.events.numerals import COUNT, number
 from caifeng.extract.events.part import Part
-from caifeng.extract.events.passage import Found, Passage, first, verbatim
+from caifeng.extract.events.passage import HAN, Found, Passage, first, verbatim
 
 _AGE = r"(?:\d\d?(?:\.5)?|[一二三四五六七八九十]{1,3})"
 _YEARS = r" ?周?岁"
 _TO = r" ?(?:[-—~至到]{1,2}) ?"
 _BEYOND = r"(?:\(含\))?[及或]?以[上下内]"
-_BARRED = r"(?:的?\w{0,4}(?:谢绝|不得|禁止|不能|不予|请勿)(?:入场|入内|参加|参与|报名|观看))?"
-_AGE_LIMIT = (
-    rf"(?<![\d.]){_AGE}(?:{_YEARS})?{_TO}{_AGE}{_YEARS}|(?:年满|未满){_AGE}{_YEARS}(?:{_BEYOND})?|(?<![\d.]){_AGE}{_YEARS}(?:{_BEYOND}{_BARRED}|\+)"
-    r"|\b[Aa]ge[sd] \d\d?(?: ?(?:-|to) ?\d\d?|\+| (?:and|or) (?:up|over|older|above|under))|\b(?:[Uu]nder|[Oo]ver)[ -]\d\d?s\b|(?<=s )\d\d\+|\b\d\d?(?:-| to )\d\d? years?(?: old)?"
+_BARRED = r"(?:的?\w{0,4}<audience.barred><audience.entry>)?"  # without these words, 5岁以下 would say the opposite
+_AGE_LIMIT = "|".join(
+    [
+        rf"(?<![\d.]){_AGE}(?:{_YEARS})?{_TO}{_AGE}{_YEARS}",
+        rf"[年未]满{_AGE}{_YEARS}(?:{_BEYOND})?",
+        rf"(?<![\d.]){_AGE}{_YEARS}(?:{_BEYOND}{_BARRED}|\+)",
+        r"\b[Aa]ge[sd] \d\d?(?: ?(?:-|to) ?\d\d?|\+| (?:and|or) (?:up|over|older|above|under))",
+        r"\b(?:[Uu]nder|[Oo]ver)[ -]\d\d?s\b|(?<=s )\d\d\+|\b\d\d?(?:-| to )\d\d? years?(?: old)?",
+    ]
 )
-_GRADES = rf"(?:小学)?[一二三四五六1-6](?:年级)?{_TO}[一二三四五六七八九1-9]年级|(?:小学)?[一二三四五六1-6]年级及?以上|<audience.ages>"
+_GRADE = "[一二三四五六七八九1-9]"
+_GRADES = rf"(?:小学)?{_GRADE}(?:(?:年级)?{_TO}{_GRADE}年级|年级及?以上)|<audience.ages>"
 _NUMBER = rf"(?<![\d.第])({COUNT})"
-_OFFERED = (
-    rf"<audience.limits>(?<!每人限):? ?(?:{_AGE_LIMIT})?(?:<audience.people>|[的为共仅有约只计: ]){{0,4}}{_NUMBER} ?(?:<audience.units>(?![月小次])|people|places|seats|participants|children|attendees)"
-    rf"|{_NUMBER} ?(?:[个组]?(?:名额|座位|席位)|(?:places|seats|spaces|spots)\b)|共{_NUMBER}[座席]|票[^。\n]{{0,8}}共{_NUMBER}张|名额[为共仅有: ]{{0,3}}{_NUMBER}|(?:imited to|apacity(?: is| of)?) {_NUMBER}"
+_WHOM = rf":? ?(?:{_AGE_LIMIT})?(?:<audience.people>|[的为共仅有约只计: ]){{0,4}}"
+_UNIT = rf" ?(?:<audience.units>(?![月小次])|<audience.counters>(?!{HAN}))"
+_OFFERED = "|".join(
+    [
+        rf"<audience.limits>(?<!每人限){_WHOM}{_NUMBER}{_UNIT}",
+        rf"{_NUMBER} ?[个组]?<audience.seats>",
+        rf"共{_NUMBER}[座席]|票[^。\n]{{0,8}}共{_NUMBER}张|名额[为共仅有: ]{{0,3}}{_NUMBER}",
+        rf"(?:imited to|apacity(?: is| of)?) {_NUMBER}",
+    ]
 )
-_CROWD = rf"{_NUMBER} ?[余多]?(?:[名位组]|人次?|个家庭| (?:people|children|visitors|guests))"
+_CROWD = rf"{_NUMBER} ?[余多]?<audience.crowds>"
 
 
 def find_age_limit(part: Part) -> Found[str] | None:
@@ -35,13 +47,9 @@ def find_age_limit(part: Part) -> Found[str] | None:
 
 def _narrated_ages(part: Part) -> Iterator[Passage]:
     for passage in (part.prose, part.heading):
-        if passage.search(r"岁|[Aa]ge|\d[s+]|year"):
-            # 6岁以下须由家长陪同 bars nobody.
-            yield from (
-                age
-                for age in passage.find_all(_AGE_LIMIT)
-                if not (age.search("以下") and passage.lead_out(age).search("陪|免|半价"))
-            )
+        for age in passage.find_all(_AGE_LIMIT) if passage.search(r"岁|[Aa]ge|\d[s+]|year") else ():
+            if not (age.search("以下") and passage.lead_out(age).search("陪|免|半价")):  # 6岁以下须陪同 bars nobody
+                yield age
 
 
 def find_capacity(part: Part) -> Found[int] | None:
@@ -55,15 +63,13 @@ def find_capacity(part: Part) -> Found[int] | None:
 
 
 def find_attendance(part: Part) -> Found[int] | None:
-    crowds = (
-        crowd
-        for sentence in part.sentences
-        if sentence.search("<audience.attended>")
-        for crowd in sentence.find_all(_CROWD)
-        if sentence.lead_out(crowd).search("<audience.attended>")
-        or sentence.lead_in(crowd).search("<audience.attended>")
-    )
+    prose = part.prose
+    crowds = (crowd for crowd in prose.find_all(_CROWD) if _attended(prose.lead_in(crowd), prose.lead_out(crowd)))
     return first(_counts(crowds, "in_sentence"))
+
+
+def _attended(*sides: Passage) -> bool:
+    return any(side.search("<audience.attended>") for side in sides)
 
 
 def _counts(passages: Iterable[Passage | None], rule: str, least: int = 5) -> Iterator[Found[int]]:

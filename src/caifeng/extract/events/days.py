@@ -22,7 +22,7 @@ _OFFSETS = {"去": -1, "上": -1, "last": -1, "今": 0, "本": 0, "这": 0, "明
 _DAY_OFFSETS = {"before_yesterday": -2, "yesterday": -1, "today": 0, "tomorrow": 1, "after_tomorrow": 2}
 _MONTHS_BACK = timedelta(days=160)  # a day with no year lies in the year that starts this long before the notice
 
-# The shapes of a day, by kind, strongest first. Group names are shared, so each is compiled alone.
+# The shapes of a day, by kind. Group names are shared, so each is compiled alone.
 DAYS = {
     "chinese": (
         rf"(?:(?P<year>{_YEAR}|二[〇○零][〇○零一二三四五六七八九]{{2}}) ?年 ?|(?P<years>[去今本明])年的?)?"
@@ -106,6 +106,11 @@ class Calendar:
         weeks = _OFFSETS.get(match["week"] or (match["which"] or "").lower())
         ahead = weekday - today.weekday()
         return today + timedelta(ahead % 7 if weeks is None else ahead + 7 * weeks)
+
+
+def mid_year(year: int) -> date:
+    """The anchor by which every day with no year falls in this one."""
+    return date(year, 1, 1) + _MONTHS_BACK
 
 
 def _month(written: str | None) -> int | None:

@@ -2,15 +2,18 @@
 
 from collections.abc import Iterator
 
+from caifeng.extract.events.labels import VALUE_END
 from caifeng.extract.events.part import Part
 from caifeng.extract.events.passage import Found, Passage, distinct, first, verbatim
 
 _EXTENSION = r"(?: ?(?:转|分机|-|ext\.? ?|x)\d{1,5})?"
 _EMAIL = r"(?<![A-Za-z0-9._+-])[A-Za-z0-9._+-]{1,64}+@[A-Za-z0-9-]{1,63}(?:\.[A-Za-z0-9-]{1,63}){1,4}"
 _PHONE = (
-    rf"(?:\+?86[ -])?(?:1[3-9]\d[ -]?\d{{4}}[ -]?\d{{4}}|(?:\(0\d{{2,3}}\) ?|0\d{{2,3}} ?[-— ]{{0,2}})\d{{3,4}} ?\d{{4}}{_EXTENSION}|[48]00-?\d{{3,4}}-?\d{{3,4}})"
+    r"(?:\+?86[ -])?(?:1[3-9]\d[ -]?\d{4}[ -]?\d{4}|[48]00-?\d{3,4}-?\d{3,4}"
+    rf"|(?:\(0\d{{2,3}}\) ?|0\d{{2,3}} ?[-— ]{{0,2}})\d{{3,4}} ?\d{{4}}{_EXTENSION})"
     rf"|(?:\+\d{{1,3}} )?(?:\(\d{{3}}\) ?|\d{{3}}[-.])\d{{3}}[-.]\d{{4}}{_EXTENSION}"
 )
+# These could be any number, so they count only after a word such as 电话.
 _LOCAL_PHONE = rf"(?:\+\d{{1,3}} |0)\d{{1,4}} \d{{3,4}} ?\d{{3,4}}|[2-9]\d{{2,3}}[ -]?\d{{4}}{_EXTENSION}"
 _CONTACT = rf"(?P<sure>{_EMAIL}|(?<![\dA-Za-z/=_])(?:{_PHONE})(?!\d))|(?<![\dA-Za-z=_-])(?:{_LOCAL_PHONE})(?![\d元人])"
 _PRICE = r"(?:[¥￥$£€] ?\d{1,5}(?:\.\d\d)?|\d{1,5}(?:\.\d\d?)? ?元(?:/[人组位期场])?)"
@@ -36,7 +39,7 @@ def _contacts(body: Passage) -> Iterator[Passage]:
 def find_fee(part: Part) -> Found[str] | None:
     priced = part.prose.find_all(rf"<label.fee>[^\d\n，。]{{0,4}}{_PRICE}")
     free = part.prose.find_all(r"(?<![-\w] )<signup.free>(?!提供|赠|领|停车|送| [a-z]+ing)|(?<=is )free|(?<=are )free")
-    labelled = (value.before(r"。| [^\s:]{2,6}:") for value in part.values("fee"))
+    labelled = (value.before(VALUE_END) for value in part.values("fee"))
     return first(verbatim(labelled, "after_label"), verbatim(priced, "in_sentence"), verbatim(free, "in_sentence"))
 
 
@@ -61,12 +64,9 @@ def _paragraphs(part: Part, field: str) -> Iterator[Passage]:
 
 def _free_paragraphs(part: Part) -> Iterator[Passage]:
     """The paragraphs of running text that no label claims."""
-    text = part.prose.blank(part.prose.between(label.key.start, label.value.end) for label in part.labels)
-    return (
-        _shortened(line)
-        for line in text.find_all(r"\S[^\n]{19,}")
-        if line.search(r"[。！？.!?]") and "   " * 2 not in line.text[:20]
-    )
+    claimed = (part.prose.between(label.key.start, label.value.end) for label in part.labels)
+    paragraphs = part.prose.blank(claimed, "\n").find_all(r"\S.{19,}")
+    return (_shortened(paragraph) for paragraph in paragraphs if paragraph.search(r"[。！？.!?]"))
 
 
 def _shortened(text: Passage) -> Passage:

@@ -13,6 +13,8 @@ Kind = Found[ActivityType]
 ITSELF = (
     r"(?:本次|此次|本期|本场|这次|本届|本|该|[Tt]his )(?:<type.*>|<subject.events>)|展览(?:共|分|以|将|通过|展出|由)"
 )
+_PHRASE_END = rf"(?!{HAN})|[在于的暨上]|<name.manner>|<name.closers>|<subject.events>"
+_BEFORE_TOPIC = r"(?:第.{1,4}[期讲])? ?[:|】\]]"
 _LEAD = 400
 
 
@@ -28,10 +30,8 @@ def _is_lookalike(passage: Passage, noun: Passage) -> bool:
     if any(_hides(word, noun) for word in around.find_all("<subject.lookalikes>")):
         return True
     following = passage.between(noun.end, noun.end + 8)
-    ends_phrase = not following.match(HAN) or following.match(
-        "[在于的暨上]|<name.manner>|<name.closers>|<subject.events>"
-    )
-    return len(noun) == 1 and (not ends_phrase or noun.start == passage.start or bool(around.search(r"[\d)]班")))
+    is_class = around.search(r"[\d)]班")
+    return len(noun) == 1 and bool(not following.match(_PHRASE_END) or noun.start == passage.start or is_class)
 
 
 def _hides(lookalike: Passage, noun: Passage) -> bool:
@@ -49,32 +49,29 @@ def head_noun(phrase: Passage) -> Iterator[Kind]:
     outside = list(nouns(phrase.masked()))
     # In 讲座：如何看展览, what follows the colon is only a topic.
     talks = (kind for kind in outside if kind.value == "lecture" and not kind.passage.fullmatch("<subject.formats>"))
-    yield from (
-        kind for kind in talks if phrase.between(kind.passage.end, phrase.end).match(r"(?:第.{1,4}[期讲])? ?[:|】\]]")
-    )
+    yield from (kind for kind in talks if phrase.between(kind.passage.end, phrase.end).match(_BEFORE_TOPIC))
     yield from reversed(outside or list(nouns(phrase.blank(phrase.find_all(r"《[^《》]{1,80}》(?!\Z)")))))
 
 
 def stated_type(part: Part, name: Passage | None) -> Kind | None:
     """The type that an event's labels or heading state."""
-    stated = (kind for value in part.values("type") for kind in head_noun(value))
-    by_keys = _by_keys(part)
-    by_name = head_noun(name) if name and not first(part.labelled("topic")) else iter(())
-    headed = first(stated, _unless_lecture(by_keys, part), head_noun(part.heading), by_name, by_keys)
-    return _refined(headed, part)
+    by_keys = list(_by_keys(part))
+    kind = first(
+        (kind for value in part.values("type") for kind in head_noun(value)),
+        # The title of a lecture or a film may mention anything, so its keys speak first.
+        (kind for kind in by_keys[:1] if kind.value in ("lecture", "screening")),
+        head_noun(part.heading),
+        head_noun(name) if name and not any(part.labelled("topic")) else (),
+        by_keys,
+    )
+    return _refined(kind, part)
 
 
-def _by_keys(part: Part) -> list[Kind]:
-    """Keys such as 展览时间 and 报告题目."""
-    keys = [label.key for label in part.labels if label.field in ("time", "place", "name", "topic")]
-    return [
-        kind for key in keys if not key.match(r"\W?(?:展厅|剧场|[A-Za-z]+ ?:)") for kind in (*nouns(key), *hints(key))
-    ]
-
-
-def _unless_lecture(kinds: list[Kind], part: Part) -> list[Kind]:
-    """A lecture's title is its topic, which may mention anything, so its keys speak first."""
-    return [kind for kind in kinds[:1] if kind.value in ("lecture", "screening")]
+def _by_keys(part: Part) -> Iterator[Kind]:
+    """Keys such as 展览时间 and 报告题目, but not a room's: 展厅 may hold a talk."""
+    for label in part.labels:
+        if label.field in ("time", "place", "name", "topic") and not label.key.match(r"\W?(?:展厅|剧场|[A-Za-z]+ ?:)"):
+            yield from (*nouns(label.key), *hints(label.key))
 
 
 def _refined(kind: Kind | None, part: Part) -> Kind | None:

@@ -21,6 +21,7 @@ _BARE_KEYS = (
     rf"\t(?P<key>{_KEY})(?=\t)",
     r"^ ?(?P<key>[⌚-➿🌀-🛿])",
 )
+VALUE_END = r"。| [^\s:\d]{2,6}:"  # a full stop, or a key that is not in the vocabulary
 _KEY_REACH = 28
 _LONGEST_VALUE = 200
 
@@ -130,7 +131,7 @@ def _longest_ending(text: str, known: dict[str, str]) -> str:
 
 def _start_of_last(count: int, text: str) -> int:
     """Where the last `count` characters begin, spaces aside."""
-    return [index for index, character in enumerate(text) if character != " "][-min(count, len(text.replace(" ", "")))]
+    return [index for index, character in enumerate(text) if character != " "][-count:][0]
 
 
 def _ends_a_phrase(before: Passage, key: Passage, field: str) -> bool:

@@ -56,6 +56,9 @@ class Part:
             if sentence.search("<verb.happens>|<verb.hosts>|<verb.invites>|<verb.organizes>")
         ]
 
+    def is_in_key_sentence(self, period: Period) -> bool:
+        return any(sentence.holds(period.passage) for sentence in self.key_sentences)
+
     @cached_property
     def periods(self) -> list[Period]:
         periods: list[Period] = []

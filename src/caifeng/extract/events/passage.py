@@ -13,7 +13,6 @@ from caifeng.records import Evidence
 T = TypeVar("T")
 
 HAN = "[\u4e00-\u9fff]"
-IN_CLAUSE = r"[^\n\t，,。；;！!？?:]"
 QUOTED = r"(?:《[^《》\n]{1,80}》|“[^“”\n]{1,80}”|「[^「」\n]{1,80}」|\"[^\"\n]{1,80}\")"
 # An English full stop ends a sentence unless it ends an initial, a title or a.m.
 _FULL_STOP = r"\.(?<!\b[A-Za-z]\.)(?<!\b[DMS][rst]\.)(?<!Mrs\.)(?<!Prof\.)(?= [A-Z])"

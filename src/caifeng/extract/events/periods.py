@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from datetime import date, time
 from typing import NamedTuple
 
-from caifeng.extract.events.days import DAYS, Calendar
+from caifeng.extract.events.days import DAYS, Calendar, mid_year
 from caifeng.extract.events.folding import squeeze
 from caifeng.extract.events.numerals import SMALL, number
 from caifeng.extract.events.passage import Passage
@@ -19,34 +19,22 @@ _CLOCKS = {
         rf"(?P<hour>{SMALL}) ?[点时](?![间代期候])"
         r"(?:(?P<minute>\d\d?(?![\d月日])|[零一二三四五十]{1,3}(?=分)|[二三四五]十五?)分?|(?P<part>半|[一三]刻)|[整钟])?"
     ),
-    "open_hour": r"(?P<hour>\d\d?)(?:\.(?P<minute>\d\d))?(?= ?(?:[-—~至到]|to) ?\d\d?(?:[点时]|(?:[:.]\d\d)? ?[apAP]\.?[mM]\b))",
+    "open_hour": (  # the 2 of 2-4点
+        r"(?P<hour>\d\d?)(?:\.(?P<minute>\d\d))?"
+        r"(?= ?(?:[-—~至到]|to) ?\d\d?(?:[点时]|(?:[:.]\d\d)? ?[apAP]\.?[mM]\b))"
+    ),
     "noon": r"(?:12 )?[Nn]oon\b",
 }
-_SHAPES = (
-    _CLOCKS
-    | DAYS
-    | {"half": "<half.*>", "bare_day": r"(?P<day>\d\d?)(?:st|nd|rd|th)?(?![\w:.])(?:, (?P<year>20\d\d))?"}
-)
-_ORDER = [
-    "chinese",
-    "numeric",
-    "slashed",
-    *_CLOCKS,
-    "month_first",
-    "day_first",
-    "short",
-    "day_only",
-    "relative",
-    "weekday",
-    "half",
-    "bare_day",
-]
-_UNNAMED = {kind: re.sub(r"\(\?P<\w+>", "(?:", _SHAPES[kind]) for kind in _ORDER}
+_BARE_DAY = r"(?P<day>\d\d?)(?:st|nd|rd|th)?(?![\w:.])(?:, (?P<year>20\d\d))?"  # the 5 of March 3-5
+# Tried in this order: whole dates, then clocks, then the days that a clock might be mistaken for.
+_SHAPES = {kind: DAYS[kind] for kind in ("chinese", "numeric", "slashed")} | _CLOCKS | DAYS
+_SHAPES |= {"half": "<half.*>", "bare_day": _BARE_DAY}
+_UNNAMED = {kind: re.sub(r"\(\?P<\w+>", "(?:", shape) for kind, shape in _SHAPES.items()}
 _INITIAL = r"(?=[\d一二两三四五六七八九十去今本明每这下上周星礼A-Zentl]|<day.*>|<half.*>)(?<![\dA-Za-z])"
 _TOKEN = _INITIAL + "(?:" + "|".join(f"(?P<{kind}>{shape})" for kind, shape in _UNNAMED.items()) + ")"
 _RANGE = re.compile(r"[-—~―─至到]|\b(?:to|until|through|till)\b")
-_JOINT = re.compile(
-    r"(?:[-—~―─至到起 \t,，、()/|·的从和及与]|每[天日晚]|\b(?:to|until|through|till|at|from|on|and)\b|\([^()\n]{1,12}\)){0,10}"
+_JOINT = re.compile(  # what may lie between the tokens of one period
+    rf"(?:{_RANGE.pattern}|[起 \t,，、()/|·的从和及与]|每[天日晚]|\b(?:at|from|on|and)\b|\([^()\n]{{1,12}}\)){{0,10}}"
 )
 _PLAIN_ALONE = re.compile(r"\d ?[日点时]|[月半]")
 _PARTS = {"半": 30, "一刻": 15, "三刻": 45}
@@ -158,7 +146,7 @@ def _days(tokens: list[_Token], calendar: Calendar, previous: date | None) -> tu
 def _with_closing_year(tokens: list[_Token], calendar: Calendar) -> Calendar:
     """In `March 3 to April 5, 2024` the end gives the year of the start."""
     year = tokens[-1].match.groupdict().get("year")
-    return replace(calendar, anchor=date(number(year), 6, 10)) if year else calendar
+    return replace(calendar, anchor=mid_year(number(year))) if year else calendar
 
 
 def _clocks(tokens: list[_Token], passage: Passage) -> tuple[time | None, time | None]:

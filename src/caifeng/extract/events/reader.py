@@ -5,17 +5,19 @@ from datetime import date, datetime
 from typing import Any
 
 from caifeng.extract.events import audience, details, subject
+from caifeng.extract.events.calendars import make_calendar
+from caifeng.extract.events.deadlines import find_deadline
 from caifeng.extract.events.kinds import Kind, guess_type, stated_type
 from caifeng.extract.events.labels import read_labels
 from caifeng.extract.events.names import find_name
 from caifeng.extract.events.organizers import find_organizers
 from caifeng.extract.events.part import Part
 from caifeng.extract.events.passage import Found, Passage, first
-from caifeng.extract.events.people import find_biography, find_presenters
 from caifeng.extract.events.places import find_place
+from caifeng.extract.events.presenters import find_biography, find_presenters
 from caifeng.extract.events.programmes import Programme, read_programme
 from caifeng.extract.events.stages import Tense
-from caifeng.extract.events.times import Timing, find_deadline, find_timing, make_calendar
+from caifeng.extract.events.times import Timing, find_timing
 from caifeng.extract.events.words import EventWords, load_event_words
 from caifeng.records import Activity, ActivityType, Evidence
 

@@ -6,15 +6,22 @@ from caifeng.extract.events.passage import QUOTED, SENTENCE_END, Passage, first
 
 LEAD = 400  # characters within which prose has said what it is about
 _WHEN = (
-    r"\d ?[日号](?![文令])|\d:\d\d|\d点|[点时]半|月[一二三四五六七八九十]{1,3}日|[周期][一二三四五六日末]|<day.*>|近日|日前"
-    r"|(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day|\d ?[ap]\.?m|[JFMASOND][a-z]{2,8} \d\d?\b|\d [JFMASOND][a-z]{2,8}\b"
+    r"\d ?[日号](?![文令])|\d:\d\d|\d点|[点时]半|月[一二三四五六七八九十]{1,3}日"
+    r"|[周期][一二三四五六日末]|<day.*>|近日|日前|(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day"
+    r"|\d ?[ap]\.?m|[JFMASOND][a-z]{2,8} \d\d?\b|\d [JFMASOND][a-z]{2,8}\b"
 )
 _CLOCK = r"\d:\d\d|\d点|点半|\d ?[ap]\.?m"
 _HELD = "<verb.happens>|<verb.hosts>|<verb.invites>"
-_ON_SHOW = r"(?:本次?|此次|该)(?:展览|特展|陈列)|本展[以共由分将通]|(?:展览|陈列)(?:共|分为|展出|以|通过|精选|汇集)|[Tt]his exhibition"
+_ON_SHOW = (
+    r"(?:本次?|此次|该)(?:展览|特展|陈列)|本展[以共由分将通]"
+    r"|(?:展览|陈列)(?:共|分为|展出|以|通过|精选|汇集)|[Tt]his exhibition"
+)
 _QUOTED_EVENT = rf"{QUOTED}\w{{0,8}}<subject.events>|<verb.presents>{QUOTED}|为题"
 # Cheap enough to run over every article, before its text is folded or its labels read.
-_PLAUSIBLE_KEY = r"[时時日展地]\s{0,8}[间間期点點](?:\s{0,3}[:：|｜丨】\t\n(（]|\s+\d)|[⏰📅📍]|When\W|Dates?[:\t\n]|Time[:\t\n]|WHEN|DATE"
+_PLAUSIBLE_KEY = (
+    r"[时時日展地]\s{0,8}[间間期点點](?:\s{0,3}[:：|｜丨】\t\n(（]|\s{1,3}\d)"
+    r"|[⏰📅📍]|When\W|Dates?[:\t\n]|Time[:\t\n]|WHEN|DATE"
+)
 _AFTER_NAME = (
     rf"\W{{0,3}}(?:$|{QUOTED}|[在于暨第的\d(:|—-]|<name.manner>|<name.closers>|<subject.events>|\w{{2,3}}站|走进)| "
 )

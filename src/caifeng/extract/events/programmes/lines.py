@@ -28,12 +28,12 @@ _RUNNING_TEXT = r"<verb.happens>.{0,80}[，。]|，.{0,80}<verb.happens>|[在将
 
 def dated_lines(notice: Part) -> Iterator[Part]:
     """A line that gives only the hour belongs to the date above."""
-    if first(notice.labelled("time")) and not promises_several(notice.heading):
+    has_time = any(notice.labelled("time"))
+    if has_time and not promises_several(notice.heading):
         return
     lines = notice.body.lines()
     periods = {index: period for index, line in enumerate(lines) if (period := _period(notice, line))}
-    is_dated = any(period.dated or period.weekly for period in periods.values())
-    if len(periods) < 2 or not (is_dated or first(notice.labelled("time"))):
+    if len(periods) < 2 or not (has_time or any(period.dated or period.weekly for period in periods.values())):
         return
     day: list[Label] = []
     for period, body in zip(periods.values(), _stretches(notice.body, lines, periods), strict=True):
