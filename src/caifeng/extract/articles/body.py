@@ -48,6 +48,8 @@ def find_region(sheet: Sheet, headline: Headline | None) -> Region | None:
     start = headline.end if headline else 0
     named = [box for box in _named(sheet) if max(box.end, box.start + 1) > start]
     outside = footer_lines(sheet, start, named) | index_card_lines(sheet, start)
+    if box := _plainly_marked(sheet, named, start):
+        return Region(box, "named_content", start, outside, data_tables(sheet, box, start))
     totals = _Totals(line_values(sheet, start, line_weights(sheet, start, named, outside)))
     best = totals.best(sheet.layout.boxes)
     densest = _narrowed(sheet, best, totals, start) if totals.net(best) > 0 else None
@@ -57,6 +59,16 @@ def find_region(sheet: Sheet, headline: Headline | None) -> Region | None:
             box, "named_content" if marked else "densest_text", start, outside, data_tables(sheet, box, start)
         )
     return None
+
+
+def _plainly_marked(sheet: Sheet, named: list[Box], start: int) -> Box | None:
+    """The only named box, if it follows the headline closely and holds paragraphs: then nothing needs weighing."""
+    if not (start and named and start <= named[0].start < start + 8):
+        return None
+    box = named[-1]
+    if (box.start, box.end) != (named[0].start, named[0].end) or any(map(is_prose, sheet.lines[start : box.start])):
+        return None
+    return box if any(map(is_prose, sheet.lines[box.start : box.start + 8])) else None
 
 
 def _named(sheet: Sheet) -> list[Box]:

@@ -32,6 +32,7 @@ _ABSOLUTE = re.compile(r"https?://[\w.-]+/\S*")
 _SOURCES = ("data-src", "data-original", "data-lazy-src", "data-actualsrc", "data-echo", "lazy-src", "file", "src")
 _SMALLEST = 40
 _LONGEST_PLAYER = 50_000
+_PLAYER_CALLS = ("pdfIframe", "PDFObject")
 _LINES_AROUND = 25
 
 
@@ -151,7 +152,11 @@ def _is_heading(line: Line) -> bool:
 def _players(sheet: Sheet) -> Iterator[Found[str]]:
     """Documents shown in the page by a player, which is often the whole body."""
     for script in sheet.layout.scripts:
-        if len(script) < _LONGEST_PLAYER and (call := _SCRIPT_PLAYER.search(script)):
+        if (
+            len(script) < _LONGEST_PLAYER
+            and any(name in script for name in _PLAYER_CALLS)
+            and (call := _SCRIPT_PLAYER.search(script))
+        ):
             yield Found(call[1], "", "player", "script")
     for node in sheet.layout.players:
         attributes = node.attributes

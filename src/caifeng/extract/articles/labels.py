@@ -37,6 +37,7 @@ _AGO = re.compile(
 )
 _DETAIL = re.compile(r"(?:[\u4e00-\u9fff ]{2,8}|[A-Z][a-z]{2,11}) ?[:：] ?\S")
 _LONE_DATE = re.compile(r"\s*20\d\d[-/.]\d\d?[-/.]\d\d?\s*")
+_DIGITS = re.compile(r"\d\d")
 _CLOCK = re.compile(r"\d:\d\d")
 # Labels that prose and event details use too.
 _WEAK = frozenset(("dated", "other_date", "other"))
@@ -81,6 +82,8 @@ def _starts_word(label: re.Match[str]) -> bool:
 @lru_cache(maxsize=256)
 def dates_of(text: str) -> Sequence[FoundDate]:
     """The dates of a byline, where a two-digit year is safe if a label or the hour goes with it."""
+    if not _DIGITS.search(text):
+        return ()
     if found := list(find_dates(text)):
         return found
     short = list(find_short_dates(text))

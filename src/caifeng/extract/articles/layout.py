@@ -142,26 +142,28 @@ class Layout:
             yield box
 
     def _walk(self, root: LexborNode) -> None:
-        # This loop is most of the cost of reading an article, so the commonest nodes are handled in place.
+        # This loop is most of the cost of reading an article, so it makes as few calls as it can.
         stack: list[tuple[LexborNode, _Opened]] = []
         node = root.first_child
-        while node is not None or stack:
-            if node is None:
-                node, opened = stack.pop()
-                if opened is not None:
-                    self._close(node, opened)
-                    if self._finished:
-                        return
-            elif node.is_text_node:
-                if self._parts or not node.is_empty_text_node:
-                    self._add(node.text_content or "")
-            elif (tag := node.tag or "-comment") in _LEAVES:
-                self._read_leaf(node, tag)
-            elif (entered := self._open(node, tag)) is not False:
-                stack.append((node, entered))
-                node = node.first_child
-                continue
-            node = node.next
+        while True:
+            while node is not None:
+                tag = node.tag or "-comment"
+                if tag == "-text":
+                    if self._parts or not node.is_empty_text_node:
+                        self._add(node.text_content or "")
+                elif tag in _LEAVES:
+                    self._read_leaf(node, tag)
+                elif (entered := self._open(node, tag)) is not False:
+                    stack.append((node, entered))
+                    node = node.first_child
+                    continue
+                node = node.next
+            if not stack or self._finished:
+                return
+            element, opened = stack.pop()
+            if opened is not None:
+                self._close(element, opened)
+            node = element.next
 
     def _open(self, node: LexborNode, tag: str) -> _Opened | Literal[False]:
         """Begin an element: return what `_close` needs, or False if there is nothing inside to read."""

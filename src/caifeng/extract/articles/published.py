@@ -81,9 +81,11 @@ def _shown(sheet: Sheet, near: Nearby, in_body: bool) -> Iterator[_Claim]:
             labelled = labelled or len(dates_of(line.text)) < 2 or field.start == 0
             if weight := _label_weight(sheet, near, field.kind, in_body):
                 yield _Claim(weight, Found(dates[0].value, line.text, f"{field.kind}_label", line.box.node))
+    if labelled or in_body:
+        return
     dates = dates_of(near.text.replace(SEAM, " ")) or dates_of(line.text)
     dated = dates or any(mark.tag == "time" for mark in line.marks)
-    if dated and not labelled and not in_body and (weight := _bare_weight(sheet, near)):
+    if dated and (weight := _bare_weight(sheet, near)):
         if dates:
             yield _Claim(weight, Found(dates[0].value, line.text, "byline", line.box.node))
         yield from _time_elements(line, min(weight, _STATED - 0.5))

@@ -131,7 +131,7 @@ def _shows_address(text: str) -> bool:
 
 def _without_furniture(lines: list[Line], cells: Container[int]) -> list[Line]:
     """In mid-text, 审核：… is more likely a step in some procedure than an editor's credit."""
-    prose = [line.index for line in lines if line.text.endswith("。") and is_prose(line)] or [0]
+    prose = [line.index for line in lines if line.text.endswith("。") and len(line.text) > 40] or [0]
 
     def is_text(line: Line) -> bool:
         return line.index in cells or (prose[0] < line.index < prose[-1] and is_editor_credit(line.text))
