@@ -55,6 +55,12 @@ WALKS = {
     "brackets": ("/l?page%5Bnumber%5D=1", counted, "/l?page%5Bnumber%5D={}", (2, 3)),
     "named in the path": ("/l/7/page/1", counted, "/l/7/page/{}", (2, 3)),
     "before its size in the path": ("/l/1/1/10", silent, "/l/1/{}/10", (2, 3)),
+    "a column's number is no page": (
+        "/column/1",
+        lambda page: {"total": 21, "skip": page * 10},
+        "/column/1?skip={}",
+        (10, 20),
+    ),
     "in a file's name": ("/l/list_1.json", counted, "/l/list_{}.json", (2, 3)),
     "form": ("/l op=news&pageIndex=1", counted, "/l op=news&pageIndex={}", (2, 3)),
     "base64": ("/l type=eHc%3D&page=MQ%3D%3D", counted, "/l type=eHc%3D&page={}%3D%3D", ("Mg", "Mw")),

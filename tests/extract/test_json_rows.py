@@ -60,6 +60,7 @@ ENVELOPES = {
     "PHP array with gaps": ({"data": {"3": ROWS[0], "9": ROWS[1]}}, None),
     "grouped by month": ({"data": [{"month": "1月", "list": [row]} for row in ROWS]}, None),
     "pinned apart": ({"data": {"topList": ROWS[:1], "list": ROWS[1:]}}, None),
+    "a column of documents": ({"data": {"fileList": ROWS, "total": 42}}, 42),
     "beside a menu": ({"data": {"tabs": MENU, "list": ROWS}}, None),
     "beside a longer ranking": ({"hotList": [ROWS[0] | {"id": n} for n in range(9)], "newsList": ROWS}, None),
     "pinyin keys": ([{"XXBH": n, "XXBT": title} | {"id": n} for n, title in enumerate((ONE, TWO))], None),

@@ -69,6 +69,7 @@ LINKS = {
     "nested literal": ('h = `<ul>${rows.map(x => `<a href="/d/${x.id}">${x.title}</a>`).join("")}</ul>`', "/d/{id}"),
     "property": ("a.href = '#/d/' + item.id", "#/d/{id}"),
     "the row's own link": ("""h += '<a href="' + item.url + '">'""", None),
+    "the row's category": ("""h += '<a href="/c/' + item.categoryId + '">'""", None),
     "a pager": ("""h += '<a href="?page=' + i + '">'""", None),
 }
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from caifeng.extract.json_lists.javascript import UNKNOWN, Token, evaluate, expression_at, positions, tokenize
-from caifeng.extract.json_lists.keys import has_role
+from caifeng.extract.json_lists.keys import WORDS, has_role, mentions
 from caifeng.extract.json_lists.templates import PLACEHOLDER
 from caifeng.extract.json_lists.variables import Scope
 from caifeng.extract.page import ParsedPage
@@ -41,5 +41,7 @@ def _row_template(href: str) -> str | None:
     if not names or any("." not in name for name in names) or href.startswith("javascript:"):
         return None
     template = UNKNOWN.sub(lambda mark: f"{{{mark[1].rpartition('.')[2]}}}", href).replace("&amp;", "&")
-    is_paging = any(has_role(name, "page", "page_count") for name in PLACEHOLDER.findall(template))
-    return None if is_paging or PLACEHOLDER.fullmatch(template) else template
+    keys = PLACEHOLDER.findall(template)
+    is_paging = any(has_role(key, "page", "page_count") for key in keys)
+    is_elsewhere = all(mentions(key, WORDS["others"]) for key in keys)  # to the row's category, say
+    return None if is_paging or is_elsewhere or PLACEHOLDER.fullmatch(template) else template

@@ -12,7 +12,7 @@ from caifeng.extract.json_lists.data import Path, decoded
 
 _URL = re.compile(r"((?:https?://[^/?#]*)?)([^?#]*)\??([^#]*)")
 _PATH_NUMBER = re.compile(r"(?:(?<=[/_-])|(?<=/p)|(?<=page))\d{1,9}(?=[/.]|$)", re.I)
-_PATH_PAGE = re.compile(r"(?:page(?:no|num|index)?|/p)[/_-]?$", re.I)
+_LAST_WORD = re.compile(r"(?<![a-z])([a-z]++)[/_-]?$", re.I)
 _NUMBER = re.compile(r"\d{1,9}", re.A)
 _BASE64 = re.compile(r"(?:[M-O][A-Za-z\d]{3}){0,2}[M-O][A-Za-z\d](?:==|[A-Za-z\d]=|[A-Za-z\d]{2})")
 _DEEPEST = 5
@@ -60,6 +60,10 @@ class Call:
         return "".join(self._parts[:2])
 
     @property
+    def path(self) -> str:
+        return self._parts[1]
+
+    @property
     def is_json(self) -> bool:
         return (self.body or "").lstrip().startswith(("{", "["))
 
@@ -67,7 +71,7 @@ class Call:
     def parameters(self) -> list[Parameter]:
         _origin, path, query = self._parts
         found = [
-            Parameter("path", (str(index), "page" if _PATH_PAGE.search(path[: match.start()]) else "number"), match[0])
+            Parameter("path", (str(index), _word_before(path, match.start())), match[0])
             for index, match in enumerate(_PATH_NUMBER.finditer(path))
         ]
         found += [Parameter("query", *leaf) for leaf in _form_leaves(query)]
@@ -97,6 +101,12 @@ class Call:
     def adding(self, name: str, value: Any) -> Self:
         place: Literal["query", "form", "json"] = "json" if self.is_json else "form" if self.body else "query"
         return self.with_value(Parameter(place, (name,), value), value)
+
+
+def _word_before(path: str, place: int) -> str:
+    """What names a number in a path, as in `/page/2` and `/column/7`."""
+    word = _LAST_WORD.search(path, 0, place)
+    return word[1] if word else "number"
 
 
 def _pairs(form: str) -> Iterator[tuple[str, str, str]]:
@@ -145,5 +155,5 @@ def _form_with(form: str, path: Path, value: Any) -> str:
         if name != path[0]:
             written.append(pair)
         elif (new := _set(old, path[1:], value)) is not None:
-            written.append(f"{pair.partition('=')[0]}={quote(str(new), safe='')}")
+            written.append(f"{pair.partition('=')[0]}={quote(str(new), safe='', errors='replace')}")
     return "&".join(written)

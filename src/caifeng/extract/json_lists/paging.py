@@ -5,10 +5,9 @@ from dataclasses import dataclass, field, replace
 from caifeng.extract.json_lists.calls import Call
 from caifeng.extract.json_lists.counters import counters, page_numbers, rewound
 from caifeng.extract.json_lists.envelope import Envelope
-from caifeng.extract.json_lists.keys import WORDS, has_role, plain
+from caifeng.extract.json_lists.keys import WORDS, has_role, mentions, plain
 from caifeng.extract.json_lists.recipe import Recipe
 from caifeng.extract.json_lists.templates import absolute
-from caifeng.urls import origin_of
 
 _PAGING = WORDS["paging"]
 _USUAL_SIZE = 10
@@ -82,12 +81,9 @@ def by_link(turn: Turn) -> Call | None:
     if not url or url == turn.call.url or turn.call.body is not None or counters(turn.call):
         return None  # a counter is safer: servers leave the list's own filters out of their links
     linked = Call(url)
-    # Behind a proxy a server names its own inner address.
-    is_same_path = linked.endpoint.removeprefix(origin_of(url)) == turn.call.endpoint.removeprefix(
-        origin_of(turn.call.url)
-    )
-    if not is_same_path:
+    if linked.path != turn.call.path:
         return linked
+    # Only its parameters are taken: behind a proxy a server names its own inner address.
     call = Call(turn.call.url)
     for parameter in linked.parameters:
         call = call.with_value(parameter, parameter.value) if parameter not in call.parameters else call
@@ -122,7 +118,7 @@ def by_path(turn: Turn) -> Call | None:
     numbers = [found for found in turn.call.parameters if found.place == "path"]
     is_sized = len(numbers) > 1 and numbers[-1].number == turn.progress.widest
     page = numbers[-2] if is_sized else numbers[-1] if numbers and turn.has_more else None
-    is_page = page and page.number == turn.progress.turns
+    is_page = page and page.number == turn.progress.turns and not mentions(page.name, WORDS["others"])
     return turn.call.with_number(page, turn.progress.turns + 1) if page and is_page else None
 
 

@@ -24,7 +24,6 @@ from caifeng.extract.json_lists.recipe import Recipe
 from caifeng.extract.json_lists.templates import absolute
 from caifeng.extract.json_lists.variables import Scope
 from caifeng.extract.page import ParsedPage
-from caifeng.urls import origin_of
 
 _CALLS = WORDS["calls"]
 _CALLER = re.compile(r"(?:window\.|this\.\$?)?(\$|jQuery|axios|fetch|http|table)(?:\.(ajax|get|post|getJSON|render))?")
@@ -43,9 +42,8 @@ def scripted_recipes(page: ParsedPage) -> list[Recipe]:
     scope = Scope(page)
     recipes = [recipe for script in scope.scripts for recipe in _recipes_in(script, scope, page.base)]
     if len(recipes) == 1 and not recipes[0].display:
-        recipes = [
-            replace(recipes[0], display=display_template(page, scope))
-        ]  # rows are often drawn by another function
+        # Rows are often drawn by a function that stands elsewhere.
+        recipes = [replace(recipes[0], display=display_template(page, scope))]
     return list({(recipe.url, recipe.body): recipe for recipe in recipes or _ucap_search(page)}.values())
 
 
@@ -68,9 +66,10 @@ def _options(library: str, verb: str | None, arguments: list[Any]) -> dict[str, 
     """Any library's arguments as jQuery's `ajax` would take them."""
     first, second, *_ = [*arguments, None, None]
     is_jquery = library in ("$", "jQuery")
+    if isinstance(first, dict) and verb == "render":  # layui's table adds its own paging
+        return first | {"params": {"page": 1, "limit": first.get("limit", 10)}, "data": first.get("where")}
     if isinstance(first, dict):
-        paged = {"params": {"page": 1, "limit": first.get("limit", 10)}} if verb == "render" else {}
-        return first | paged | ({"data": first.get("where")} if paged else {})
+        return first
     if verb == "post" or (is_jquery and verb != "ajax"):
         is_callback = isinstance(second, str) and UNKNOWN.fullmatch(second) and is_jquery and len(arguments) == 2
         return {"url": first, "type": "post" if verb == "post" else "get", "data": None if is_callback else second}
@@ -104,13 +103,8 @@ def _call(options: dict[str, Any], sends_forms: bool) -> Call | None:
 def _form(data: Any) -> str:
     if not isinstance(data, dict):
         return str(data or "")
-    return urlencode(
-        {
-            key: value if isinstance(value, str) else stringified(value)
-            for key, value in data.items()
-            if value is not None
-        }
-    )
+    sent = {key: value for key, value in data.items() if value is not None}
+    return urlencode({key: value if isinstance(value, str) else stringified(value) for key, value in sent.items()})
 
 
 def _settled(call: Call) -> Call | None:
@@ -129,17 +123,19 @@ def _page_placeholder(mark: re.Match[str]) -> str:
 
 def _only_reads_a_list(call: Call) -> bool:
     operations = [str(found.value) for found in call.parameters if has_role(found.name, "operation")]
-    path = call.endpoint.removeprefix(origin_of(call.url)) if "//" in call.endpoint else call.endpoint
+    path = call.path
     said = " ".join((path, *operations))
-    words = {word.lower() for word in _WORD.findall(said)}
-    if words.intersection(_CALLS["acting_words"]) or mentions(said, _CALLS["acting_parts"]):
+    if _may_act(said) or mentions(said, _CALLS["other_lists"]):
         return False
     last = " ".join((path.rstrip("/").rpartition("/")[2], *operations))
-    if mentions(said, _CALLS["other_lists"]):
-        return False
     is_paged = bool(counters(call)) or "{page}" in f"{call.url} {call.body}"
     # A POST is taken for a read only if it asks for a page or says that it lists.
     return is_paged or mentions(last, _CALLS["reading"] if call.body is None else _CALLS["listing"])
+
+
+def _may_act(said: str) -> bool:
+    words = {word.lower() for word in _WORD.findall(said)}
+    return not words.isdisjoint(_CALLS["acting_words"]) or mentions(said, _CALLS["acting_parts"])
 
 
 def _ucap_search(page: ParsedPage) -> Iterator[Recipe]:

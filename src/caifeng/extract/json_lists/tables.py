@@ -112,8 +112,9 @@ class Table:
         return is_named and not self.is_aside and not mentions(name, _HOLDERS["furniture"])
 
     def holds_articles(self, is_paged: bool = False) -> bool:
-        """False for a menu, a dictionary, a tree of categories or a list of files."""
-        if mentions(self.holder, _HOLDERS["furniture"]) or not self.rows:
+        """False for a menu, a dictionary, a tree of categories or an article's attachments."""
+        is_library = is_paged and mentions(self.holder, _HOLDERS["files"]) and EACH not in self.path
+        if (mentions(self.holder, _HOLDERS["furniture"]) and not is_library) or not self.rows:
             return False
         sample = self.rows[:_SAMPLE]
         if not are_labels(map(self.title, sample)):
