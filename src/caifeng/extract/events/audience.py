@@ -14,7 +14,7 @@ _BARRED = r"(?:的?\w{0,4}<audience.barred><audience.entry>)?"  # without these 
 _AGE_LIMIT = "|".join(
     [
         rf"(?<![\d.]){_AGE}(?:{_YEARS})?{_TO}{_AGE}{_YEARS}",
-        rf"[年未]满{_AGE}{_YEARS}(?:{_BEYOND})?",
+        rf"(?:[年未]满|不超过|不低于){_AGE}{_YEARS}(?:{_BEYOND})?",
         rf"(?<![\d.]){_AGE}{_YEARS}(?:{_BEYOND}{_BARRED}|\+)",
         r"\b[Aa]ge[sd] \d\d?(?: ?(?:-|to) ?\d\d?|\+| (?:and|or) (?:up|over|older|above|under))",
         r"\b(?:[Uu]nder|[Oo]ver)[ -]\d\d?s\b|(?<=s )\d\d\+|\b\d\d?(?:-| to )\d\d? years?(?: old)?",

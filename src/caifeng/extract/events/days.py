@@ -39,7 +39,7 @@ DAYS = {
     "day_only": rf"(?:(?P<months>[上本下])个?月)?(?P<day>{SMALL}) ?[日号](?![楼线馆厅门院室])",
     "relative": r"<day.*>",
     "weekday": (
-        r"(?:(?P<week>[每本这下上])个?)?(?:周|星期|礼拜)(?P<weekday>[一二三四五六日天])"
+        r"(?:(?P<week>[每本这下上])(?:个|逢|月第.个)?)?(?:周|星期|礼拜)(?P<weekday>[一二三四五六日天])"
         r"|(?:(?P<which>[Ee]very|[Tt]his|[Nn]ext|[Ll]ast) )?"
         r"(?P<name>(?:Mon|Tues?|Wed(?:nes)?|Thu(?:rs)?|Fri|Sat(?:ur)?|Sun)(?:days?)?)\b\.?"
     ),

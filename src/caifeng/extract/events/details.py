@@ -53,9 +53,8 @@ def find_remarks(part: Part) -> Found[str] | None:
 
 
 def find_introduction(part: Part) -> Found[str] | None:
-    return first(
-        verbatim(_paragraphs(part, "introduction"), "after_label"), verbatim(_free_paragraphs(part), "first_paragraph")
-    )
+    labelled = (text.before(r"\n.{0,60}(?:@|<signup.verbs>)") for text in _paragraphs(part, "introduction"))
+    return first(verbatim(labelled, "after_label"), verbatim(_free_paragraphs(part), "first_paragraph"))
 
 
 def _paragraphs(part: Part, field: str) -> Iterator[Passage]:

@@ -36,10 +36,10 @@ def is_vague(name: Passage) -> bool:
     return bool(name.fullmatch(_GENERIC) or (name.search("[，！!]|<name.chatter>") and not name.match(QUOTED)))
 
 
-def _specificity(piece: Passage) -> tuple[bool, bool, int]:
+def _specificity(piece: Passage) -> tuple[bool, bool, bool, int]:
     piece = piece.without_prefix(_TAG)
     is_padding = piece.fullmatch(rf"\W*(?:{_GENERIC}|<name.closers>)+[啦了!！]*")
-    return not is_padding, bool(piece.search(QUOTED)), len(piece)
+    return not is_padding, not piece.search(_ISSUE), bool(piece.search(QUOTED)), len(piece)
 
 
 def _without_lead_in(name: Passage) -> Passage:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from datetime import date, time
+from itertools import pairwise
 from typing import NamedTuple
 
 from caifeng.extract.events.days import DAYS, Calendar, mid_year
@@ -140,7 +141,7 @@ def _days(tokens: list[_Token], calendar: Calendar, previous: date | None) -> tu
         last = calendar.resolve(token.kind, token.match, last, follows=True)
     if first and last and last < first and not tokens[0].match.groupdict().get("year"):
         first = first.replace(year=first.year - 1, day=min(first.day, 28 if first.month == 2 else 31))
-    return first, last if len(tokens) > 1 and last != first else None
+    return first, last if len(tokens) > 1 and not (first and last and last <= first) else None
 
 
 def _with_closing_year(tokens: list[_Token], calendar: Calendar) -> Calendar:
@@ -151,21 +152,34 @@ def _with_closing_year(tokens: list[_Token], calendar: Calendar) -> Calendar:
 
 def _clocks(tokens: list[_Token], passage: Passage) -> tuple[time | None, time | None]:
     """The first clock time, and the one that closes its range."""
-    opens = closes = half = None
-    ranged = False
-    for index, token in enumerate(tokens):
-        ranged = ranged or bool(opens and _RANGE.search(token.joint))
-        if token.kind in _CLOCKS and not opens:
-            opens = _clock(token, half or _borrowed_half(tokens[index : index + 2]))
-        elif token.kind in _CLOCKS and ranged:
-            closes, ranged = _clock(token, half), False
-        elif token.kind == "half":
-            half = passage.words.meanings("half")[squeeze(token.match[0])]
-        elif token.kind == "relative" and token.match[0].endswith(("晚", "night")):
-            half = "afternoon"
-    if opens and closes and closes < opens and closes.hour < 12 and closes.hour + 12 >= opens.hour:  # 11:00-1:00
-        closes = closes.replace(hour=closes.hour + 12)
-    return opens, closes
+    at = [index for index, token in enumerate(tokens) if token.kind in _CLOCKS]
+    if not at:
+        return None, None
+    half = _half(tokens[: at[0]], passage) or _borrowed_half(tokens[at[0] : at[0] + 2])
+    opens = _clock(tokens[at[0]], half)
+    for previous, index in reversed(list(pairwise(at))):
+        between = tokens[previous + 1 : index + 1]
+        if opens and any(_RANGE.search(token.joint) for token in between):
+            closes = _clock(tokens[index], _half(between, passage) or "morning")
+            return opens, closes if any(token.kind in DAYS for token in between) else closing_after(opens, closes)
+    return opens, None
+
+
+def _half(tokens: list[_Token], passage: Passage) -> str | None:
+    """The half of the day that the last of the tokens to name one names."""
+    for token in reversed(tokens):
+        if token.kind == "half":
+            return passage.words.meanings("half")[squeeze(token.match[0])]
+        if token.kind == "relative" and token.match[0].endswith(("晚", "night")):
+            return "afternoon"
+    return None
+
+
+def closing_after(opens: time, closes: time | None) -> time | None:
+    """The 5:00 of 下午3:00—5:00 is 17:00, and the 1:00 of 22:00—1:00 stays."""
+    if closes and closes < opens and closes.hour + 12 >= opens.hour:
+        return closes.replace(hour=(closes.hour + 12) % 24) if closes.hour <= 12 else None
+    return closes
 
 
 def _borrowed_half(pair: list[_Token]) -> str | None:

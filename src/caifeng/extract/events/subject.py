@@ -19,7 +19,7 @@ _ON_SHOW = (
 _QUOTED_EVENT = rf"{QUOTED}\w{{0,8}}<subject.events>|<verb.presents>{QUOTED}|为题"
 # Cheap enough to run over every article, before its text is folded or its labels read.
 _PLAUSIBLE_KEY = (
-    r"[时時日展地]\s{0,8}[间間期点點](?:\s{0,3}[:：|｜丨】\t\n(（]|\s{1,3}\d)"
+    r"[时時日展地]\s{0,8}[间間期点點](?:\s{0,3}(?:[\t\n丨]|[^\w\s，。、；,”])|\s{1,3}\d)"
     r"|[⏰📅📍]|When\W|Dates?[:\t\n]|Time[:\t\n]|WHEN|DATE"
 )
 _AFTER_NAME = (
@@ -104,10 +104,14 @@ def _is_headlined_event(part: Part) -> bool:
     if last.value == "exhibition" or title.search(rf"{_HELD}|<name.closers>\W?\Z") or not opening.strip():
         return True
     if last.value in ("training", "screening"):  # as often a school's daily work, or a film review
-        return _is_held_on_a_day(opening) or bool(opening.search("<signup.verbs>"))
+        return _is_held_on_a_day(opening) or bool(opening.search("<signup.verbs>")) or _has_place_and_hour(part)
     if last.value == "performance" and opening.search("<type.performance>|<hint.performance>"):
         return True
     return bool(opening.search(rf"{_WHEN}|{_HELD}|<signup.verbs>|{ITSELF}"))
+
+
+def _has_place_and_hour(part: Part) -> bool:
+    return any(part.labelled("place")) and bool(part.prose.search(_CLOCK))
 
 
 def _is_held_on_a_day(text: Passage) -> bool:
@@ -143,7 +147,7 @@ def _tells(sentence: Passage) -> bool:
     ):
         return True
     verbs = (verb for verb in sentence.find_all(_HELD) if not verb.fullmatch("<verb.loose>"))
-    if not (first(verbs) or sentence.search("为题|题为|走进")) or sentence.search("<subject.meetings>"):
+    if not (first(verbs) or sentence.search("为题|[作做]了?题为|走进")) or sentence.search("<subject.meetings>"):
         return False
     return any(len(kind.passage) > 1 or kind.value != "training" for kind in nouns(sentence)) or bool(
         sentence.search(_QUOTED_EVENT)

@@ -7,7 +7,7 @@ from datetime import date, datetime, time, timedelta
 from caifeng.extract.events import period_roles as roles
 from caifeng.extract.events.part import Part
 from caifeng.extract.events.passage import Found, first
-from caifeng.extract.events.periods import Period, read_periods
+from caifeng.extract.events.periods import Period, closing_after, read_periods
 
 _OPENING = 600  # characters; a time stated later in prose is less likely to be the event's
 
@@ -91,7 +91,7 @@ def _narrated(part: Part, *, after_label: bool) -> Iterator[Found[Period]]:
 
     def rank(period: Period) -> tuple[bool, bool, bool]:
         is_key, is_late = part.is_in_key_sentence(period), period.passage.start - part.body.start > _OPENING
-        return period.vague and not is_key, is_late, not (is_key or period.opens)
+        return period.vague and not (is_key or period.opens), is_late, not (is_key or period.opens)
 
     own = (period for period in part.periods if _may_be_own(part, period, after_label))
     return _found(sorted(own, key=rank), "in_sentence")
@@ -126,8 +126,7 @@ def _with_closing_hour(part: Part, hours: Found[Period] | None) -> Found[Period]
         return hours
     for period in part.periods:
         if period.opens and not period.dated and part.prose.lead_out(period.passage).match("(?:左右)?<time.ends>"):
-            closes = period.opens if period.opens > opens else period.opens.replace(hour=period.opens.hour % 12 + 12)
-            return replace(hours, value=replace(hours.value, closes=closes)) if closes > opens else hours
+            return replace(hours, value=replace(hours.value, closes=closing_after(opens, period.opens)))
     return hours
 
 

@@ -51,14 +51,14 @@ def _by_initial(words: Iterable[str]) -> str:
     for word in words:
         tails[word[0].lower()].append(word[1:])
     branches = [branch for initial, rest in tails.items() for branch in _branches(initial, rest)]
-    return f"(?:{'|'.join(branches)})"
+    return f"(?:{'|'.join(branches)})" if branches else "(?!)"
 
 
 def _branches(initial: str, tails: list[str]) -> list[str]:
     rest = vocabulary.any_of(tails)
     if not (initial.isascii() and initial.isalpha()):
         return [re.escape(initial) + rest]
-    return [f"{letter}(?<![A-Za-z].)(?i:{rest})(?![A-Za-z])" for letter in (initial, initial.upper())]
+    return [f"{letter}(?<![A-Za-z].)(?ai:{rest})(?![A-Za-z])" for letter in (initial, initial.upper())]
 
 
 @lru_cache(maxsize=8)

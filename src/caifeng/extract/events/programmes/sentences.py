@@ -9,13 +9,16 @@ from caifeng.extract.events.part import Part
 from caifeng.extract.events.passage import QUOTED, Passage, first
 from caifeng.extract.events.programmes.items import promises_several
 
+# After a name, a clause that starts with a day is the next item, and one with 均 or 每场 speaks for all.
+_NEXT_ITEM = r"(?<=[》”])，(?=\d\d?[月日]|[本下]?周|<half.*>)|，(?=\w{0,4}[均都]|每场)"
+
 
 def dated_sentences(notice: Part) -> Iterator[Part]:
     if first(notice.labelled("time")) or not promises_several(notice.heading):
         return
     periods = [period for period in notice.periods if period.opens or (period.dated and not period.vague)]
     day: date | None = None
-    for sentence in notice.sentences:
+    for sentence in (piece for whole in notice.sentences for piece in whole.split(_NEXT_ITEM)):
         own = [period for period in periods if sentence.holds(period.passage)]
         if own and day and not own[0].dated:  # only an hour, on the day last mentioned
             own[0] = replace(own[0], dated=True, first=day)
