@@ -19,6 +19,7 @@ from caifeng.extract.page import ParsedPage
 
 _FEWEST_PAGES = 3
 _FEWEST_UNRELATED = 6
+_LARGE_SAMPLE = 16
 _MOST, _NEARLY_ALL = 0.6, 0.9
 _CLOSING_LINES = 3
 
@@ -118,7 +119,9 @@ def _are_unrelated(samples: list[_Sample]) -> bool:
         return False
     titles = [letters(headline.found.value) if (headline := sample.outline.headline) else "" for sample in samples]
     size = 2 if samples[0].sheet.is_chinese else 6
-    if _common({title[at : at + size] for at in range(len(title) - size + 1)} for title in titles):
+    wording = ({title[at : at + size] for at in range(len(title) - size + 1)} for title in titles)
+    # Many sites word all their headlines alike, so in a large sample only shared labels mark a series.
+    if len(samples) < _LARGE_SAMPLE and _common(wording):
         return False
     return not _common(
         {line.text[:4] for line in s.outline.lines[:-_CLOSING_LINES] if "：" in line.text[:8]} for s in samples
