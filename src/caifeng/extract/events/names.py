@@ -92,7 +92,7 @@ def _reworded(part: Part, headline: Passage) -> Iterator[Passage]:
 def _quoted(part: Part) -> Iterator[Passage]:
     for sentence in (*part.key_sentences[:4], *part.sentences[:4]):
         for named in _ending_as_event(sentence, _NAMED):
-            # “巧手扎花灯”亲子活动: the words after the quotes only describe it.
+            # “某某”亲子活动: the words after the quotes only describe it.
             is_described = named.search(r"(?:<subject.events>|讲座)\Z")
             yield unwrap(named.find(QUOTED) or named) if is_described else named
         yield from map(unwrap, sentence.find_all(f"{_INTRODUCED}|{_TOPIC}"))

@@ -73,7 +73,7 @@ def _chinese_names(piece: Passage) -> list[Passage]:
 
 
 def bare_name(value: Passage) -> list[Passage]:
-    """A short value with no known surname, such as 桃子姐姐 or 王老师, taken as it stands."""
+    """A short value with no known surname, such as 某某姐姐 or 王老师, taken as it stands."""
     name = value.before(r"[ (，]")
     is_short = name.fullmatch(rf"{HAN}{{1,3}}(?:<person.familiar>|老师)|{HAN}{{2,4}}")
     return [name] if is_short and not name.search(r"<place.vague>|<person.not_names>|\A<person.roles>\Z") else []

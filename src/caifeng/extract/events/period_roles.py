@@ -30,7 +30,7 @@ def _follows_aside(text: Passage, period: Period) -> bool:
 
 
 def is_cut_off(text: Passage, period: Period) -> bool:
-    """截止 closes the sign-up, unless the event is its subject: 展览截止到5月24日."""
+    """截止 closes the sign-up, unless the event is its subject: 展览截止到6月1日."""
     before, after = text.lead_in(period.passage), text.lead_out(period.passage)
     closes = after.match("截止") or before.search(r"截止\w{0,3}\Z")
     return bool(closes) and not before.search("<type.*>|<subject.events>|<time.lasts>")
@@ -60,7 +60,7 @@ def is_new_time(part: Part, period: Period) -> bool:
 
 
 def is_end(part: Part, period: Period) -> bool:
-    """Whether a lone day is where something stops: 展至5月20日."""
+    """Whether a lone day is where something stops: 展至6月1日."""
     if period.last or not period.dated or period.passage.where != part.body.where:
         return False
     before, after = part.body.lead_in(period.passage), part.body.lead_out(period.passage)

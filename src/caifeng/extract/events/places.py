@@ -123,7 +123,7 @@ def _after_date(part: Part) -> Iterator[Passage]:
 
 
 def _as_subject(part: Part) -> Iterator[Passage]:
-    """视听室放映…"""
+    """报告厅放映…"""
     template = rf"(?:^|[，,])({_WORD}{{1,16}}(?:[厅室场]|中庭))(?:将|有|{_HELD})"
     return (place for sentence in part.key_sentences[:2] for place in sentence.find_all(template) if _is_place(place))
 

@@ -49,7 +49,8 @@ def _read_notice(notice: Part, column: Passage) -> list[Activity]:
     if not is_event:
         return []
     kind = stated_type(notice, first(notice.values("name"))) or guess_type(notice, column)
-    return [_activity(notice, kind, find_timing(notice), _shareable_fields(notice, kind), Tense.of(notice))]
+    activity = _activity(notice, kind, find_timing(notice), _shareable_fields(notice, kind), Tense.of(notice))
+    return [activity] if activity.name or activity.start else []
 
 
 def _read_items(programme: Programme, column: Passage, tense: Tense) -> Iterator[Activity]:

@@ -1,6 +1,6 @@
 """Whether a text is about an event at all."""
 
-from caifeng.extract.events.kinds import ITSELF, hints, nouns
+from caifeng.extract.events.kinds import ITSELF, Kind, hints, nouns
 from caifeng.extract.events.part import Part
 from caifeng.extract.events.passage import QUOTED, SENTENCE_END, Passage, first
 
@@ -44,8 +44,9 @@ def is_ruled_out(title: Passage, lead: Passage) -> bool:
 
 
 def _opens_as_paperwork(title: Passage, lead: Passage) -> bool:
-    """A numbered clause, or a body that starts with a heading such as 某某方案."""
-    return bool(title.match(r"\d\d?\.\D") or lead.match(r"\w{0,30}<subject.paperwork>\n"))
+    """A venue's own page, a numbered clause, or a body that starts with a heading such as 某某方案."""
+    is_venue = title.fullmatch(r"\w{2,20}[馆院]") and not title.search(f"{_HELD}|<place.arrivals>")
+    return bool(is_venue or title.match(r"\d\d?\.\D") or lead.match(r"\w{0,30}<subject.paperwork>\n"))
 
 
 def _has_own_topic(title: Passage, lead: Passage) -> bool:
@@ -140,15 +141,19 @@ def _invites(lead: Passage) -> bool:
 
 
 def _tells(sentence: Passage) -> bool:
-    if (
-        sentence.search("<subject.public>")
-        and sentence.search(r"在\w{2,16}[厅室馆场]")
-        and first(nouns(sentence), hints(sentence))
-    ):
+    if sentence.search("<subject.meetings>"):
+        return False
+    is_for_public = sentence.search("<subject.public>") and sentence.search(r"在\w{2,16}[厅室馆场]")
+    if is_for_public and first(nouns(sentence), hints(sentence)):
         return True
     verbs = (verb for verb in sentence.find_all(_HELD) if not verb.fullmatch("<verb.loose>"))
-    if not (first(verbs) or sentence.search("为题|[作做]了?题为|走进")) or sentence.search("<subject.meetings>"):
+    if not (first(verbs) or sentence.search("为题|[作做]了?题为|走进")):
         return False
-    return any(len(kind.passage) > 1 or kind.value != "training" for kind in nouns(sentence)) or bool(
-        sentence.search(_QUOTED_EVENT)
-    )
+    return any(_is_sure(kind, sentence) for kind in nouns(sentence)) or bool(sentence.search(_QUOTED_EVENT))
+
+
+def _is_sure(kind: Kind, sentence: Passage) -> bool:
+    """班 and 课 are a school's every day, and 电影 is in all news of films."""
+    if kind.passage.fullmatch("<subject.films>"):
+        return bool(sentence.search("<verb.shows>"))
+    return len(kind.passage) > 1 or kind.value != "training"

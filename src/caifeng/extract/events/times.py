@@ -29,7 +29,8 @@ class Timing:
         return moment(self.days.value.first, self._clocks(kind)[0], self.days)
 
     def end(self, kind: str) -> Found[date] | None:
-        if self.until and (last := self.until.value.last or self.until.value.first):
+        last = self.until and (self.until.value.last or self.until.value.first)
+        if self.until and last and last >= ((self.days and self.days.value.first) or last):
             return moment(last, None if kind == "exhibition" else self.until.value.opens, self.until)
         if not self.days:
             return None
@@ -121,7 +122,7 @@ def _hours(part: Part, days: Found[Period] | None, stated: list[Found[Period]]) 
 
 
 def _with_closing_hour(part: Part, hours: Found[Period] | None) -> Found[Period] | None:
-    """晚8点开始，九点半结束."""
+    """晚7点开始，八点半结束."""
     if not hours or hours.value.closes or not (opens := hours.value.opens) or not part.prose.search("<time.ends>"):
         return hours
     for period in part.periods:
