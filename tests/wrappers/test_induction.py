@@ -53,6 +53,22 @@ def test_fixed_marks_are_trimmed_but_units_stay():
     assert {"1992", "92分钟", "C"} <= set(induce(pages)[0].extract(pages[2]).values())
 
 
+def test_a_value_after_broken_up_template_text_stays_in_step():
+    def film(n):
+        before = "".join(f"<div><h2>Note <a>{k}</a></h2>Remark {n}{k}</div>" for k in range(n % 3))
+        return page(f"<h1>Film {n}</h1>{before}<div><h2>Rating (<a>board</a>)</h2>Grade {n * 7}</div>")
+
+    pages = [film(n) for n in range(9)]
+    assert [f"Grade {n * 7}" for n in range(9)] in columns(induce(pages)[0], pages).values()
+
+
+def test_a_variant_with_a_side_column_shares_its_templates_wrapper():
+    side = "".join(f"<div class='box{k}'><b class='n{k}'>Offer {{0}}-{k}</b></div>" for k in range(9))
+    pages = [table(values) + (side.format(n) if n > 8 else "") for n, values in enumerate(BOOKS)]
+    (wrapper,) = induce(pages)
+    assert all(map(wrapper.fits, pages))
+
+
 def test_paragraphs_make_one_body():
     def text(number):
         return [f"Paragraph {n} of story {number} goes on for long enough to be prose." for n in range(4 + number)]

@@ -26,6 +26,9 @@ CASES = {
     "attribute": ("<meta itemprop='sku' content='{}'><p>Paper</p>", "AB-1", "CD-22"),
     "part of a link": ("<a class='buy' href='/buy?isbn={}&amp;n=1'>Buy</a>", "9780000000011", "9780000000028"),
     "digits of another number": ("<p>Shelf 1250</p><p class='n'>{} copies</p>", "25", "7"),
+    "bracket after it": ("<h1>{0} ({0!r:.3})</h1>", "Reed House", "North Hill"),
+    "printed by a script": ("<p><script>var day = '{}'; document.write(day)</script></p>", "2024-05-01", "2023-11-15"),
+    "in the page's json": ('<script type=\'application/ld+json\'>{{"sku": "{}"}}</script>', "AB-1", "CD-22"),
     "word's tags": ("<o:p><b>{}</b></o:p>", "Rivers", "Paper"),
 }
 
@@ -66,6 +69,39 @@ def test_other_templates_of_the_site_do_not_fit():
     assert not any(map(wrapper.fits, others))
 
 
+def test_a_page_that_shares_only_a_headline_does_not_fit():
+    def story(title):
+        return page(
+            f"<div class='story'><h1>{title}</h1><div class='text'>All about {title}, at length.</div></div>", title
+        )
+
+    wrapper = learn([(story("Rivers"), {"title": "Rivers"})], [story("Paper")])
+    assert wrapper.fits(story("Lanterns"))
+    assert not wrapper.fits(page("<h1>News</h1><ul><li>Rivers</ul>", "News"))
+
+
+def test_one_element_may_go_by_two_labels():
+    usual, sale = (
+        "<p><b>Price:</b> <i class='pay'>${}</i></p>",
+        "<p><b>Price:</b> <s>$99</s></p><p><b>Sale:</b> <i class='pay'>${}</i></p>",
+    )
+    pages = [page((usual if n % 2 else sale).format(10 + n)) for n in range(8)]
+    wrapper = learn([(pages[0], {"x": "$10"})], pages)
+    assert [wrapper.extract(one)["x"] for one in pages] == [f"${10 + n}" for n in range(8)]
+
+
+AMBIGUOUS = {
+    "the label that the field is named for": ("<p>Editor: {shown}</p><p>Translator: {own}</p>", "translator"),
+    "the headline over a lead-in": ("<h1>{own}</h1><p>You may also like to read: <b>{shown}</b></p>", "x"),
+}
+
+
+@pytest.mark.parametrize(("markup", "name"), AMBIGUOUS.values(), ids=AMBIGUOUS)
+def test_a_value_that_stands_in_two_places(markup, name):
+    wrapper = learn([(page(markup.format(own="Desk One", shown="Desk One")), {name: "Desk One"})])
+    assert wrapper.extract(page(markup.format(own="Desk Two", shown="Other"))) == {name: "Desk Two"}
+
+
 def test_new_names_and_nesting_are_survived():
     wrapper = learn([(table(BOOKS[0]), BOOKS[0])], map(table, BOOKS))
     changed = table(BOOKS[4]).replace("'main'>", "'x'><p>News</p><div>").replace("facts", "y").replace("h1", "p")
@@ -90,6 +126,17 @@ LISTS = {"table": table_of, "plain header": lambda numbers: table_of(numbers, "t
 def test_rows_from_one_or_two_marked(design, marked):
     wrapper = learn([(design(range(7)), [row(number) for number in marked])], types={"price": "text"})
     assert [item.values for item in wrapper.items(design(range(20, 25)))] == [row(number) for number in range(20, 25)]
+
+
+def test_a_row_is_found_though_one_of_its_values_fills_the_list():
+    wrapper = learn([(grid_of(range(1000)), [row(990)])])
+    assert len(wrapper.items(grid_of(range(5)))) == 5
+
+
+def test_a_date_may_be_given_in_another_form():
+    markup = "<div class='by'><script>var day = '{}';</script></div>"
+    wrapper = learn([(markup.format("2024年05月01日"), {"x": date(2024, 5, 1)})])
+    assert wrapper.items(markup.format("2023年11月15日"))[0].values == {"x": date(2023, 11, 15)}
 
 
 def test_a_link_may_be_given_in_full():

@@ -1,6 +1,7 @@
 """Small readings of a parsed tree. Nodes are told apart by `mem_id`: their `==` compares markup."""
 
 import unicodedata
+from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from selectolax.lexbor import LexborNode as Node
@@ -99,10 +100,26 @@ def tag_step(element: Node) -> str:
     return tag if tag.replace("-", "").isalnum() else "*"
 
 
-def numbered_step(element: Node) -> str:
+def numbered_step(element: Node, number: int | None = None) -> str:
     tag = tag_step(element)
-    return tag if tag in ("html", "head", "body") else f"{tag}:nth-of-type({place(element)})"
+    if tag == "*" and element.parent:
+        return f":nth-child({[child.mem_id for child in children(element.parent)].index(element.mem_id) + 1})"
+    return tag if tag in ("html", "head", "body") else f"{tag}:nth-of-type({number or place(element)})"
 
 
-def css_path(node: Node) -> str:
-    return " > ".join(numbered_step(element) for element in reversed(list(lineage(node))))
+class CssPaths:
+    """Paths to the nodes of one page. Siblings are numbered once, or a long table would take quadratic time."""
+
+    def __init__(self) -> None:
+        self._places: dict[int, int] = {}
+
+    def to(self, node: Node) -> str:
+        return " > ".join(numbered_step(element, self._place(element)) for element in reversed(list(lineage(node))))
+
+    def _place(self, element: Node) -> int:
+        if element.mem_id not in self._places:
+            counts: Counter[str | None] = Counter()
+            for sibling in children(element.parent) if element.parent else [element]:
+                counts[sibling.tag] += 1
+                self._places[sibling.mem_id] = counts[sibling.tag]
+        return self._places[element.mem_id]

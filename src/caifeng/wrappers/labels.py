@@ -25,7 +25,9 @@ _LONGEST_UNMARKED = 25
 _LARGEST_BOX = 8
 _COLONS = ":："
 _WORD = re.compile(r"[^\W_]")
-_LEADING = re.compile(r"(?P<label>[^\W\d][^:：]{0,29})[:：](?!//)")
+_LEADING = re.compile(
+    r"(?P<label>[^\W\d][^:：]{0,29})(?!(?<=\s\d):\d\d|(?<=[\sT]\d\d):\d\d)[:：](?!//)"
+)  # not a time or URL
 # Only a Chinese label is known by sight in the middle of a line; English has "Alien: Resurrection".
 _INNER = re.compile(r"(?:^|(?<=[\s|\d【\[（(]))(?P<label>(?:[一-鿿] )?[一-鿿]{1,6}) ?[:：]")
 _PLURAL = re.compile(r"(?<=[a-z]{3})(?:s|\(s\))$")
@@ -33,6 +35,11 @@ _PLURAL = re.compile(r"(?<=[a-z]{3})(?:s|\(s\))$")
 
 def has_words(text: str) -> bool:
     return _WORD.search(text) is not None
+
+
+def is_sentence(label: str) -> bool:
+    """A lead-in such as "You may also like:" is a poor witness to what a value is."""
+    return len(label.split()) > 3
 
 
 def key_of(label: str) -> str:
@@ -81,9 +88,9 @@ def heads_a_pair(region: Region, index: int) -> bool:
     return False
 
 
-def _neighbours(box: Node) -> list[Node]:
-    siblings = children(box.parent) if box.parent else []
-    return [sibling for sibling in siblings if sibling.tag == box.tag and sibling.mem_id != box.mem_id]
+def _neighbours(box: Node) -> Iterator[Node]:
+    siblings = box.parent.iter() if box.parent else iter(())
+    return (sibling for sibling in siblings if sibling.tag == box.tag and sibling.mem_id != box.mem_id)
 
 
 def _opens_with(box: Node, label: Node) -> bool:

@@ -18,6 +18,7 @@ from caifeng.wrappers.wrapper import Wrapper
 Known = tuple[Region, Sequence[Texts]]  # a page in its new markup, and the records that it used to give
 _PASS_MARK = 0.8
 _ROWS_A_PAGE = 4
+_CHECKED_ROWS = 25
 _TEACHING_PAGES = 6
 
 
@@ -33,7 +34,7 @@ def relearn(wrapper: Wrapper, known: Sequence[Known], others: Sequence[Region] =
     lesson = Lesson(pages, others, has_rows=wrapper.rows is not None)
     rows = wrapper.rows if _same_rows(wrapper, replace(wrapper, rows=lesson.rows), known) else lesson.rows
     fields = tuple(_relearned(field, lesson) for field in wrapper.fields)
-    marks = tuple(mark for mark in wrapper.marks if all(page.select(mark) for page, _ in known))
+    marks = wrapper.marks if all(wrapper.has_marks(page) for page, _ in known) else lesson.marks(fields)
     mended = replace(wrapper, fields=fields, rows=rows, marks=marks)
     return replace(mended, notes=tuple(_changes(wrapper, mended)))
 
@@ -41,7 +42,7 @@ def relearn(wrapper: Wrapper, known: Sequence[Known], others: Sequence[Region] =
 def _still_listed(page: Region, records: Sequence[Texts]) -> list[Texts]:
     """A few of the old rows that the page still has, since lists move on."""
     finder = Finder(page)
-    shown = [(_shown(finder, record), record) for record in sample(records, 40)]
+    shown = [(_shown(finder, record), record) for record in sample(records, _CHECKED_ROWS)]
     most = max((count for count, _ in shown), default=0)
     return sample([record for count, record in shown if count == most > 0], _ROWS_A_PAGE)
 
@@ -90,7 +91,7 @@ def check_repair(wrapper: Wrapper, known: Sequence[Known], others: Sequence[Regi
         mended = relearn(wrapper, teaching, [*(page for page, _ in checking), *others])
     except Problem as problem:
         return Repair(None, [problem.note])
-    failures = [note for field in mended.fields if (note := _failure(mended, field, teaching, checking))]
+    failures = list(_failures(mended, teaching, checking))
     if not failures and sum(mended.fits(page.page) for page, _ in checking) < _PASS_MARK * len(checking):
         failures.append(Note("wrapper.check_misfit"))
     return Repair(None, failures) if failures else Repair(mended, list(mended.notes))
@@ -112,31 +113,30 @@ def _filled(known: Known) -> set[str]:
     return {name for record in known[1] for name, value in record.items() if value}
 
 
-def _failure(wrapper: Wrapper, field: Field, teaching: Sequence[Known], checking: Sequence[Known]) -> Note | None:
-    # A rare field may have all its values on the teaching pages.
-    pages = checking if any(field.name in _filled(known) for known in checking) else [*checking, *teaching]
-    verdicts = [verdict for known in pages for verdict in _verdicts(wrapper, field, known)]
-    if not verdicts:
-        was_filled = any(field.name in _filled(known) for known in pages)
-        return Note("wrapper.field_gone", {"field": field.name}) if was_filled else None
-    if sum(verdicts) >= _PASS_MARK * len(verdicts):
-        return None
-    return Note("wrapper.check_failed", {"field": field.name, "right": sum(verdicts), "count": len(verdicts)})
+def _failures(wrapper: Wrapper, teaching: Sequence[Known], checking: Sequence[Known]) -> Iterator[Note]:
+    checked, taught = ([v for known in pages for v in _verdicts(wrapper, known)] for pages in (checking, teaching))
+    for name in (field.name for field in wrapper.fields):
+        # A rare field may have all its values on the teaching pages.
+        is_rare = not any(name in _filled(known) for known in checking)
+        verdicts = [is_right for field, is_right in checked + (taught if is_rare else []) if field == name]
+        if not verdicts and any(name in _filled(known) for known in (*teaching, *checking)):
+            yield Note("wrapper.field_gone", {"field": name})
+        elif sum(verdicts) < _PASS_MARK * len(verdicts):
+            yield Note("wrapper.check_failed", {"field": name, "right": sum(verdicts), "count": len(verdicts)})
 
 
-def _verdicts(wrapper: Wrapper, field: Field, known: Known) -> Iterator[bool]:
+def _verdicts(wrapper: Wrapper, known: Known) -> Iterator[tuple[str, bool]]:
     """Whether each known value comes out again. One that the page no longer shows has changed, and can't tell."""
     page, records = known
     finder, found = Finder(page), wrapper.texts(page)
-    for record in sample(records, 40):
+    for record in sample(records, _CHECKED_ROWS):
         if wrapper.rows and 2 * _shown(finder, record) <= sum(map(bool, record.values())):
             continue
-        got = max(found, key=lambda row: _shared(wrapper, row, record, page), default={}).get(field.name)
-        want = record.get(field.name)
-        if want and finder.wording(want, field.type):
-            yield _is_same(field, got, want, page)
-        elif got and not want:
-            yield False
+        row = max(found, key=lambda row: _shared(wrapper, row, record, page), default={})
+        for field in wrapper.fields:
+            got, want = row.get(field.name), record.get(field.name)
+            if finder.wording(want, field.type) if want else got:
+                yield field.name, _is_same(field, got, want, page)
 
 
 def _shared(wrapper: Wrapper, row: Texts, record: Texts, page: Region) -> int:

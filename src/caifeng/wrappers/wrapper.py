@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from caifeng.limits import DEFAULTS, Limits
 from caifeng.records import Evidence, Note
 from caifeng.wrappers import patterns
-from caifeng.wrappers.dom import css_path
+from caifeng.wrappers.dom import CssPaths
 from caifeng.wrappers.fields import Field, Reading
 from caifeng.wrappers.region import Page, Region
 from caifeng.wrappers.rules import Rule
@@ -56,7 +56,8 @@ class Wrapper:
         """The page's records with typed values, or none if it doesn't fit."""
         region = Region.of(page, url, self.limits)
         base = str(typed(region.page.base, "link", url or ""))
-        return [self._item(readings, base) for readings in self._fitting(region, url)]
+        paths = CssPaths()
+        return [self._item(readings, base, paths) for readings in self._fitting(region, url)]
 
     def texts(self, page: Region) -> list[dict[str, str | None]]:
         return [{name: read and read.text for name, read in record.items()} for record in self._records(page)]
@@ -72,9 +73,19 @@ class Wrapper:
         address = url or page.page.url
         if self.url and address and patterns.search(self.url, address, self.limits) is None:
             return []
-        if 2 * sum(bool(page.select(mark)) for mark in self.marks) < len(self.marks):
+        if not (self.has_marks(page) or self._has_labels(page)):
             return []
         return list(filter(self._is_record, self._records(page)))
+
+    def has_marks(self, page: Region) -> bool:
+        return not self.marks or 2 * sum(bool(page.select(mark)) for mark in self.marks) > len(self.marks)
+
+    def _has_labels(self, page: Region) -> bool:
+        """Labels outlast a redesign's new names. A list page has each many times, and doesn't count."""
+        required = [field for field in self.fields if not field.optional]
+        labels = [next((rule for rule in field.rules if rule.label), None) for field in required]
+        found = sum(0 < len(list(rule.hits(page))) <= 2 for rule in labels if rule)
+        return found > 1 and 2 * found >= len(required)
 
     def _is_record(self, readings: Readings) -> bool:
         required = [readings[field.name] for field in self.fields if not field.optional]
@@ -84,10 +95,10 @@ class Wrapper:
         # The selector of rows is evidence in itself, so half the fields are enough there.
         return 2 * found >= len(required) if self.rows else 2 * found > len(required)
 
-    def _item(self, readings: Readings, base: str) -> Item:
+    def _item(self, readings: Readings, base: str, paths: CssPaths) -> Item:
         item = Item(dict.fromkeys(readings), [])
         for own in self.fields:
             if reading := readings[own.name]:
                 item.values[own.name] = typed(reading.text, own.type, base)
-                item.evidence.append(Evidence(own.name, reading.text, str(reading.rule), css_path(reading.node)))
+                item.evidence.append(Evidence(own.name, reading.text, str(reading.rule), paths.to(reading.node)))
         return item

@@ -5,13 +5,13 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from caifeng.wrappers.dom import Node, tag_step
+from caifeng.wrappers.learning.marks import MOST_MARKS
 from caifeng.wrappers.learning.selectors import names
 from caifeng.wrappers.region import Region
 
 Frame = frozenset[str]  # CSS selectors of the elements that hold a page's own text
 _SAME_TEMPLATE = 0.55
 _MOST_CLUSTERS = 50
-_MOST_MARKS = 6
 # An article's own formatting says nothing about its template.
 _FORMATTING = frozenset({"p", "span", "b", "strong", "i", "em", "u", "font", "sup", "sub", "br", "*"})
 
@@ -64,9 +64,9 @@ def cluster(pages: Iterable[Region]) -> list[Cluster]:
 
 
 def _own_frames(pages: list[list[tuple[int, Frame]]]) -> list[Frame]:
-    """A site's header and footer are the same on all its templates, so the text that most pages share is left out."""
+    """Menus and footers cut across a site's templates, so the text that many pages share is left out."""
     counts = Counter(text for page in pages for text in {text for text, _ in page})
-    shared = {text for text, count in counts.items() if count > max(1, len(pages) / 2)}
+    shared = {text for text, count in counts.items() if count > max(1 if len(pages) < 6 else 2, len(pages) / 10)}
     own = [{frame for text, frame in page if text not in shared} for page in pages]
     # Nor do the boxes that every page has around all of its own text tell templates apart.
     shells = Counter(part for frames in own if frames for part in frozenset.intersection(*frames))
@@ -97,4 +97,6 @@ def marks(own: Cluster, clusters: list[Cluster]) -> list[str]:
     """Selectors that nearly all of a cluster's pages match, those that other templates lack first."""
     rivals = [other for other in clusters if other is not own]
     usual = sorted(part for part in own.core if own.share(part) >= 0.9)
-    return [part for part in usual if all(other.share(part) < 0.5 for other in rivals)][:_MOST_MARKS] if rivals else []
+    spread = {part: sum(other.counts[part] for other in rivals) for part in usual}
+    rare = [part for part in usual if all(other.share(part) < 0.5 for other in rivals)]
+    return sorted(rare or usual, key=spread.__getitem__)[:MOST_MARKS] if rivals else []

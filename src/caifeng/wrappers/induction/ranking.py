@@ -55,7 +55,8 @@ def _is_data(slot: Slot, regions: Sequence[Region], subjects: Sequence[Subject])
     # A value that never changes is template, unless a label calls it a field, or one page is all there is to go by.
     if len(regions) == 1:
         return bool(slot.label) or _is_heading(slot)
-    return bool(slot.label) and len(slot.values[0]) < 40 and _closeness(slot, subjects) > 0.7
+    is_plain = slot.key.part and len(slot.values[0]) < 40 and parent_tag(_first(slot).spot.node) != "a"
+    return bool(slot.label and is_plain) and _closeness(slot, subjects) > 0.7
 
 
 def _worth(slot: Slot, regions: Sequence[Region], subjects: Sequence[Subject]) -> float:
@@ -66,6 +67,8 @@ def _worth(slot: Slot, regions: Sequence[Region], subjects: Sequence[Subject]) -
     if regions[0].is_row:
         return fill * variety * (1.2 if slot.label else 1) / sqrt(slot.repeats)
     echo = fmean(subjects[number].names(cell.value) for number, cell in slot.cells.items())
+    if echo < 0.5 and 2 * distinct <= count and _is_menu(slot):
+        return 0
     return float(_standing(slot, fill) * (1 + echo) * variety * brevity * _closeness(slot, subjects))
 
 
@@ -79,6 +82,12 @@ def _standing(slot: Slot, fill: float) -> float:
 
 def _first(slot: Slot) -> Cell:
     return next(iter(slot.cells.values()))
+
+
+def _is_menu(slot: Slot) -> bool:
+    around = list(lineage(_first(slot).spot.node))
+    is_entry = not slot.label and {"a", "li"} <= {element.tag for element in around[:3]}
+    return is_entry and (slot.repeats > 2 or any(element.tag == "nav" for element in around))
 
 
 def _is_heading(slot: Slot) -> bool:
@@ -107,7 +116,7 @@ def _distinct(slots: Sequence[Slot]) -> Iterator[Slot]:
         if not values or any(_repeats(values, other, slot) for other in kept):
             continue
         # Optional lines shift a path's values from one label's to another's.
-        if not slot.label and len(places & labelled) >= 0.8 * len(places) and slot.repeats > 1:
+        if not slot.label and len(places & labelled) >= 0.8 * len(places) and slot.repeats >= 2:
             continue
         kept.append(values)
         labelled |= places if slot.label else set()

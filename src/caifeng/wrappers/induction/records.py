@@ -21,9 +21,8 @@ class Run(NamedTuple):
     weight: float  # the length of its own text
 
 
-def main_rows(pages: Sequence[Region]) -> str | None:
+def main_rows(pages: Sequence[Region], fixed: FixedTexts) -> str | None:
     """The selector of the pages' rows, if most of what they say is one list of records."""
-    fixed = FixedTexts(pages)
     found = [(page, run) for page in pages[:8] if (run := _main_run(page, fixed))]
     if 2 * len(found) <= len(pages[:8]):
         return None

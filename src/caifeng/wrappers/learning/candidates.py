@@ -18,6 +18,7 @@ from caifeng.wrappers.rules import REACH, Rule
 _LABEL = 1.5
 _EMPHASIS = ("b", "strong", "em", "h4", "h5", "h6", *CELLS)
 _DEEPEST_MATCH = 12
+_LONGEST_SCRIPT = 50_000
 
 
 class Candidate(NamedTuple):
@@ -90,8 +91,9 @@ def _by_label(region: Region, spot: Spot, index: int, fixed: FixedTexts) -> Iter
     if region.root.tag == "tr":
         found += filter(None, map(labels.column_header, chain_to(spot.node, region.root)[-2:-1]))
     for label in filter(labels.key_of, found):
-        yield Candidate(Rule(label=label, text=1), "label", _LABEL)
-        yield Candidate(Rule(label=label), "label", _LABEL * 0.95)
+        prior = _LABEL / 2 if labels.is_sentence(label) else _LABEL
+        yield Candidate(Rule(label=label, text=1), "label", prior)
+        yield Candidate(Rule(label=label), "label", prior * 0.95)
 
 
 def is_label(region: Region, index: int, fixed: FixedTexts) -> bool:
@@ -146,7 +148,7 @@ def _aimed(candidate: Candidate, region: Region, spot: Spot) -> Iterator[tuple[C
 
 
 def _cut(field: Field, candidate: Candidate, hit: Hit, value: str) -> Iterator[Candidate]:
-    if len(hit.text) > 3 * len(value) + 300:
+    if len(hit.text) > 3 * len(value) + (_LONGEST_SCRIPT if hit.node.tag == "script" else 300):
         return
     ways = [(WHOLE, 1.0)] if field.regex or field.type == "list" else []
     if field.type == "list":

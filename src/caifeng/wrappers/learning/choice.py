@@ -62,14 +62,16 @@ def _fill(outputs: Sequence[str]) -> float:
     return sum(map(bool, outputs)) / len(outputs)
 
 
-def _weight(trial: Trial, wanted: Sequence[str]) -> float:
-    fill = _fill(trial.outputs)
-    presence = 0.7 + 0.3 * fill if trial.family == "label" else fill
+def _weight(trial: Trial, wanted: Sequence[str], label_fill: float) -> float:
+    presence = _fill(trial.outputs)
+    if trial.family == "label":  # a missing label means an optional field, but a failed cut means a poor rule
+        presence *= (0.7 + 0.3 * label_fill) / label_fill
     return trial.prior * presence * resemblance(trial.outputs, wanted)
 
 
 def _column(place: Place, wanted: Sequence[str]) -> Column:
-    weighted = [(trial, _weight(trial, wanted)) for trial in place.trials]
+    label_fill = max((_fill(trial.outputs) for trial in place.trials if trial.family == "label"), default=1)
+    weighted = [(trial, _weight(trial, wanted, label_fill)) for trial in place.trials]
     values = [_vote(weighted, page) for page in range(len(place.trials[0].outputs))]
     filled = list(filter(None, values))
     variety = 1 if len(set(filled)) > 1 or len(filled) < 3 else 0.4
@@ -125,7 +127,8 @@ def _select(trials: Sequence[Trial], target: Sequence[str]) -> tuple[Rule, ...]:
         if (is_new or right & missing) and len(chosen) < _MOST_RULES:
             chosen.append(trial)
             missing -= right
-    rules = [replace(trial.rule, weight=_final_weight(trial, target)) for trial in chosen]
+    weights = {replace(trial.rule, weight=1): _final_weight(trial, target) for trial in reversed(chosen)}
+    rules = [replace(rule, weight=weight) for rule, weight in reversed(weights.items())]
     return tuple(sorted(rules, key=lambda rule: -rule.weight))
 
 

@@ -64,7 +64,9 @@ def _trust(mark: str | None, context: str) -> float:
         return 1
     if mark.strip() == context.strip():
         return 0.95
-    return 0.88 if has_words(mark) else 0.6 if mark.isspace() else 0.8 + len(mark) / 100
+    if has_words(mark):
+        return 0.9 if ":" in mark or "：" in mark else 0.8  # other words beside a value may be data too
+    return 0.6 if mark.isspace() else 0.83 + len(mark) / 100
 
 
 def _shape(value: str) -> str | None:

@@ -9,6 +9,7 @@ from caifeng.wrappers.fields import Field
 from caifeng.wrappers.learning import rows
 from caifeng.wrappers.learning.candidates import FixedTexts
 from caifeng.wrappers.learning.fields import is_optional, learn_field
+from caifeng.wrappers.learning.marks import learn_marks
 from caifeng.wrappers.learning.spots import LINKS, Finder
 from caifeng.wrappers.learning.trials import Example
 from caifeng.wrappers.region import Region
@@ -56,10 +57,10 @@ class Lesson:
             others = self._rows_of([*(page for page, _ in pages), *others])
         else:
             self.known = [(n, Finder(page), own) for n, (page, records) in enumerate(pages, 1) for own in records]
-        regions = [finder.region for _, finder, _ in self.known]
-        taught = [region.texts for region in regions]
+        self.regions = [finder.region for _, finder, _ in self.known]
+        taught = [region.texts for region in self.regions]
         self.others = sample([region for region in others if region.texts not in taught])
-        self.fixed = FixedTexts([*regions, *self.others])
+        self.fixed = FixedTexts([*self.regions, *self.others])
 
     def _mark_rows(self, pages: Sequence[tuple[Region, Sequence[Texts]]]) -> None:
         marked = []
@@ -94,6 +95,9 @@ class Lesson:
     def teach(self, field: Field, examples: Sequence[Example]) -> Field:
         return learn_field(field, examples, self.others, self.fixed)
 
+    def marks(self, fields: Sequence[Field]) -> tuple[str, ...]:
+        return () if self.rows or not self.regions else learn_marks(fields, self.regions, self.others, self.fixed)
+
 
 def _worded(finder: Finder, values: Texts) -> list[str]:
     firsts = (value.partition("\n")[0] for value in values.values() if value)
@@ -112,8 +116,9 @@ def learn_wrapper(
     lists = {name for record in records for name, value in record.items() if isinstance(value, list | tuple)}
     blanks = [Field(name, type=types.get(name, "list" if name in lists else "text")) for name in names]
     fields = _learn_fields(lesson, blanks)
-    fields = [field if field.name in types else _typed(field, lesson) for field in fields]
-    return Wrapper(tuple(fields), lesson.rows, notes=tuple(lesson.notes), limits=examples[0][0].limits)
+    fields = [field if field.name in types else with_type(field, lesson.regions + lesson.others) for field in fields]
+    marks = lesson.marks(fields)
+    return Wrapper(tuple(fields), lesson.rows, marks=marks, notes=tuple(lesson.notes), limits=examples[0][0].limits)
 
 
 def _learn_fields(lesson: Lesson, blanks: Sequence[Field]) -> list[Field]:
@@ -131,10 +136,6 @@ def _learn_fields(lesson: Lesson, blanks: Sequence[Field]) -> list[Field]:
         raise Problem(note.code, **note.values)
     fullest = max(field.scores.fill or 0 for field, _ in taught)
     return [replace(field, optional=is_optional(field, examples, fullest)) for field, examples in taught]
-
-
-def _typed(field: Field, lesson: Lesson) -> Field:
-    return with_type(field, [*(finder.region for _, finder, _ in lesson.known), *lesson.others])
 
 
 def with_type(field: Field, regions: Sequence[Region]) -> Field:

@@ -5,7 +5,7 @@ from statistics import fmean
 
 from caifeng.wrappers.dom import Node, children, common_ancestor, leaves, lineage, tag_step, text_of
 from caifeng.wrappers.learning.selectors import names, selectors
-from caifeng.wrappers.learning.spots import Finder
+from caifeng.wrappers.learning.spots import MOST_OCCURRENCES, Finder
 from caifeng.wrappers.region import Region
 
 _ALIKE = 0.5
@@ -27,6 +27,8 @@ def holder(finder: Finder, values: Sequence[str]) -> Node | None:
     places = [spots for value in values if (spots := finder.spots(value))]
     if not places:
         return None
+    # The search for a very common value stops early, perhaps short of this row.
+    places = [spots for spots in places if len(spots) < MOST_OCCURRENCES] or places
     around = [{e.mem_id: spot.promise for spot in reversed(spots) for e in lineage(spot.node)} for spots in places]
     rarest = min(places, key=len)
     holders = [next(e for e in lineage(spot.node) if all(e.mem_id in ids for ids in around)) for spot in rarest]
@@ -34,13 +36,13 @@ def holder(finder: Finder, values: Sequence[str]) -> Node | None:
 
 
 def _repeats(element: Node) -> bool:
-    return any(_peers(around) for around in list(lineage(element))[:4])
+    return any(_has_peer(around) for around in list(lineage(element))[:4])
 
 
-def _peers(element: Node) -> list[Node]:
+def _has_peer(element: Node) -> bool:
     model = outline(element)
-    siblings = children(element.parent) if element.parent else []
-    return [s for s in siblings if s.mem_id != element.mem_id and s.tag == element.tag and is_alike(model, s)]
+    siblings = element.parent.iter() if element.parent else iter(())
+    return any(s.mem_id != element.mem_id and s.tag == element.tag and is_alike(model, s) for s in siblings)
 
 
 def marked_rows(holders: Sequence[Node]) -> list[Node]:
@@ -63,7 +65,7 @@ def _repeating(element: Node) -> Node:
 
 def _is_row(element: Node) -> bool:
     is_part = element.tag in ("td", "th", "span", "b", "i", "em") and len(list(leaves(element))) < 2
-    return not is_part and bool(_peers(element))
+    return not is_part and _has_peer(element)
 
 
 def row_selector(marked: Sequence[tuple[Region, Sequence[Node]]]) -> str | None:
@@ -86,8 +88,9 @@ def _options(row: Node, page: Region) -> Iterator[tuple[str, float]]:
 
 def _merit(css: str, page: Region, rows: Sequence[Node]) -> float:
     found = page.select(css)
-    if not {row.mem_id for row in rows} <= {node.mem_id for node in found}:
-        return 0
+    ids = {node.mem_id for node in found}
+    if not all(row.mem_id in ids and sum(around.mem_id in ids for around in lineage(row)) == 1 for row in rows):
+        return 0  # it misses a marked row, or takes in a box around one
     model, family = outline(rows[0]), _family(rows[0])
     alike = sum(_family(node) == family and is_alike(model, node) for node in found)
     return alike * (alike / len(found)) ** 2

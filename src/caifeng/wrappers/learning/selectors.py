@@ -56,6 +56,8 @@ def selectors(element: Node, root: Node) -> Iterator[Selector]:
     if element.tag in ("title", "meta"):
         yield from ((css, "head", 0.9) for css in _traits(element, _MEANINGFUL) or [tag_step(element)])
         return
+    if element.tag == "script":
+        yield from ((css, "attribute", 0.6) for css in _traits(element, ("type",)))
     yield from _named(chain)
     yield from _by_attribute(chain)
     for length in (1, 2, 3, 5, 8):

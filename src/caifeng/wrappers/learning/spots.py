@@ -5,7 +5,7 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from datetime import date
 from functools import cached_property
-from itertools import accumulate, islice
+from itertools import accumulate, chain, islice
 from typing import NamedTuple
 
 from caifeng.extract.dates import day_of, find_dates, first_date
@@ -16,7 +16,7 @@ from caifeng.wrappers.region import Region
 
 LINKS = ("href", "src", "data-src", "data-original")
 _ATTRIBUTES = ("content", "datetime", "title", "alt", "value", *LINKS)
-_MOST_OCCURRENCES = 300
+MOST_OCCURRENCES = 300
 
 
 class Spot(NamedTuple):
@@ -39,11 +39,15 @@ class Finder:
         """The likeliest first."""
         wanted = squash(value)
         found = [*self._in_texts(wanted), *self._in_attributes(wanted)] if wanted else []
-        return sorted(found, key=lambda spot: -spot.promise)
+        return sorted(found or self._in_scripts(value), key=lambda spot: -spot.promise)
+
+    def has(self, value: str) -> bool:
+        wanted = squash(value)
+        return bool(wanted) and any(chain(self._in_texts(wanted), self._in_attributes(wanted), self._in_scripts(value)))
 
     def wording(self, value: str, kind: values.FieldType = "text") -> str | None:
         """The value as this region words it: a link may be relative there, and a date or number in another form."""
-        if self.spots(value.partition("\n")[0] if kind == "list" else value):
+        if self.has(value.partition("\n")[0] if kind == "list" else value):
             return value
         if (values.is_date(value) or kind == "date") and (day := first_date(value)):
             return next(self._dates(day), None)
@@ -54,12 +58,12 @@ class Finder:
         return next((link for link in links if self.region.page.resolve(link) == value), None)
 
     def _dates(self, day: date) -> Iterator[str]:
-        for text in self.region.texts:
+        for text in chain(self.region.texts, (script.text() for script in self.region.select("script"))):
             yield from (text[start:end] for found, start, end in find_dates(text) if day_of(found) == day_of(day))
 
     def _in_texts(self, wanted: str) -> Iterator[Spot]:
         start, seen = -1, set[int]()
-        while (start := self._whole.find(wanted, start + 1)) >= 0 and len(seen) < _MOST_OCCURRENCES:
+        while (start := self._whole.find(wanted, start + 1)) >= 0 and len(seen) < MOST_OCCURRENCES:
             end = start + len(wanted)
             first, last = bisect_right(self._starts, start) - 1, bisect_right(self._starts, end - 1) - 1
             if first not in seen and not self._splits_a_number(start, end, first, last):
@@ -80,18 +84,27 @@ class Finder:
         tags = {element.tag for element in islice(lineage(node), 3)}
         label = label_before(self.region, first)
         if (label is not None and is_marked(self.region, label)) or tags & HEADINGS or "title" in tags:
-            promise *= 1.3 if "h1" in tags else 1.2
+            promise *= 1.5 if "h1" in tags else 1.2
         elif "option" in tags or {"li", "a"} <= tags:  # menus list every value that a field can have
             promise *= 0.7
-        return Spot(node, first, promise * (1 - 0.15 * first / len(nodes)))
+        return Spot(node, first, promise * (1 - 0.35 * first / len(nodes)))
 
     def _in_attributes(self, wanted: str) -> Iterator[Spot]:
-        for element, name, text in self._attributes:
-            whole = squash(text)
+        for (element, name, _), whole in zip(self._attributes, self._squashed_attributes, strict=True):
             if whole == wanted:
-                yield Spot(element, None, 0.75 if element.tag == "meta" else 0.55, name)
+                yield Spot(element, None, 0.7 if element.tag == "meta" else 0.45, name)
             elif wanted in whole and len(wanted) > 2:
                 yield Spot(element, None, 0.4 if element.tag == "meta" else 0.25, name)
+
+    def _in_scripts(self, value: str) -> Iterator[Spot]:
+        """A date that `document.write` prints, or a value that only the page's JSON has."""
+        for script in self.region.select("script") if len(value.strip()) > 3 else ():
+            if value in script.text():
+                yield Spot(script, None, 0.3)
+
+    @cached_property
+    def _squashed_attributes(self) -> list[str]:
+        return [squash(text) for _, _, text in self._attributes]
 
     @cached_property
     def _attributes(self) -> list[tuple[Node, str, str]]:

@@ -12,7 +12,7 @@ from caifeng.wrappers.learning.candidates import Candidate, FixedTexts, candidat
 from caifeng.wrappers.learning.context import Context
 from caifeng.wrappers.learning.selectors import Family
 from caifeng.wrappers.learning.spots import Finder
-from caifeng.wrappers.region import Region
+from caifeng.wrappers.region import Hit, Region
 from caifeng.wrappers.rules import Rule
 from caifeng.wrappers.values import likeness
 
@@ -35,6 +35,12 @@ class Trial:
     slid: frozenset[int] = frozenset()  # the outputs that belong to a neighbouring field
 
 
+class Proposal(NamedTuple):
+    promise: float
+    context: Context
+    candidates: list[Candidate]
+
+
 class Place(NamedTuple):
     """One place in the template where the value stands, with the rules that lead there."""
 
@@ -54,12 +60,13 @@ def try_rules(
                 by_family[family].append(Trial(rule, family, prior * merit, outputs))
         best = [trial for trials in by_family.values() for trial in _best(trials)]
         if best:
-            yield Place(promise, [_extended(field, trial, context, others, fixed) for trial in best])
+            yield Place(
+                promise * (1.3 if context.mentions(field.name) else 1),
+                [_extended(field, trial, context, others, fixed) for trial in best],
+            )
 
 
-def _proposals(
-    field: Field, examples: Sequence[Example], fixed: FixedTexts
-) -> Iterator[tuple[float, Context, list[Candidate]]]:
+def _proposals(field: Field, examples: Sequence[Example], fixed: FixedTexts) -> Iterator[Proposal]:
     seen: set[Rule] = set()
     known = _kept(field, examples)
     for finder, value in [(finder, value) for finder, value in examples if value][:_TEACHERS]:
@@ -69,7 +76,7 @@ def _proposals(
             found += candidates(field, finder.region, spot, value, fixed)
             fresh = {one.rule: one for one in sorted(found, key=lambda one: one.prior) if one.rule not in seen}
             seen.update(fresh)
-            yield promise, Context.of(finder.region, spot.node, fixed), list(fresh.values())
+            yield Proposal(promise, Context.of(finder.region, spot.node, fixed), list(fresh.values()))
 
 
 def _kept(field: Field, examples: Sequence[Example]) -> dict[int, list[Candidate]]:
@@ -107,10 +114,14 @@ def _extended(field: Field, trial: Trial, taught: Context, others: Sequence[Regi
     slid = frozenset(
         number
         for number, (hit, region) in enumerate(zip(hits, others, strict=True), len(trial.outputs))
-        if hit and not trial.rule.label and taught.is_neighbour(Context.of(region, hit.node, fixed))
+        if hit and not trial.rule.label and _has_slid(hit, taught, Context.of(region, hit.node, fixed))
     )
     outputs = trial.outputs + tuple(squash(hit.text) if hit else "" for hit in hits)
     return Trial(trial.rule, trial.family, trial.prior, outputs, slid)
+
+
+def _has_slid(hit: Hit, taught: Context, found: Context) -> bool:
+    return hit.text.endswith((":", "：")) or taught.is_neighbour(found)
 
 
 def precision_and_recall(outputs: Sequence[str], wanted: Sequence[str]) -> tuple[float, float]:
