@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from caifeng.extract.articles import NO_TEMPLATE, Template, read_article
 from caifeng.extract.kinds import Declared, PageKind, Survey, find_kind
 from caifeng.extract.kinds.signals import SOME_PROSE
+from caifeng.extract.kinds.walls import find_wall_in_body
 from caifeng.extract.page import ParsedPage
 from caifeng.records import Article, Listing, Row
 
@@ -23,12 +24,20 @@ def read_page(
     """Tell a page's kind and read what that kind holds. `row` is the row that led here, if one did."""
     declared = Declared(page, row)
     if not is_home and declared.is_plainly_article:
-        return Reading("article", read_article(page, row, template))
+        return _as_article(declared, template)
     survey = Survey(declared)
     kind = find_kind(survey, is_home)
     lists = survey.lists
-    if kind == "article" or (kind == "other" and survey.prose >= SOME_PROSE):
+    if kind == "article":
+        return _as_article(declared, template)
+    if kind == "other" and survey.prose >= SOME_PROSE:
         return Reading(kind, read_article(page, row, template))
     if kind == "list" or (kind == "home" and lists.listing.has_more):
         return Reading(kind, listing=lists.listing, rows=lists.rows)
     return Reading(kind, rows=lists.rows if kind == "home" else [])
+
+
+def _as_article(declared: Declared, template: Template) -> Reading:
+    article = read_article(declared.page, declared.row, template)
+    wall = find_wall_in_body(declared, article)
+    return Reading(wall) if wall else Reading("article", article)

@@ -19,7 +19,7 @@ def find_kind(survey: Survey, is_home: bool) -> PageKind:
         return wall
     if is_home or _is_front_page(survey):
         return "shell" if shells.is_shell(survey, is_home=True) else "home"
-    if shells.is_blank(survey):
+    if shells.is_blank(survey) and not signals.calls_for_rows(survey):
         return "shell" if shells.is_shell(survey) else "other"
     return "other" if signals.is_utility(survey) else _kind_of_content(survey)
 
@@ -28,8 +28,11 @@ def _kind_of_content(survey: Survey) -> PageKind:
     for_article, for_list = signals.weigh(survey)
     is_article = for_article >= _ENOUGH and for_article > for_list
     # A row and an address can promise an article that only a script would show.
-    if not (is_article and signals.shows_article(survey)) and shells.is_shell(survey):
-        return "shell"
+    if not (is_article and signals.shows_article(survey)):
+        if not is_article and signals.calls_for_rows(survey):
+            return "list"
+        if shells.is_shell(survey):
+            return "shell"
     if is_article:
         return "other" if signals.is_standing(survey) else "article"
     return "list" if signals.shows_list(survey) or signals.is_empty_column(survey) else "other"

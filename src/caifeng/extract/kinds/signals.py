@@ -7,6 +7,7 @@ from caifeng.extract.kinds.survey import Survey
 from caifeng.extract.lists import addresses
 from caifeng.extract.lists.columns import title_parts
 from caifeng.extract.lists.runs import NEIGHBOUR
+from caifeng.extract.lists.vacancy import says_empty
 from caifeng.extract.outline import width
 from caifeng.extract.vocabulary import any_of, load
 
@@ -14,7 +15,6 @@ _WORDS = load("kinds")
 _TRAIL_END = re.compile(rf".{{0,2}}{any_of(_WORDS['trail_ends'])}")
 _INTRODUCTION = re.compile(rf"[^\x00-\x7f]{{0,12}}{any_of(_WORDS['introductions'])}", re.I)
 _UTILITY = re.compile(rf"{any_of(_WORDS['utilities'])}|search results for.*|you searched for.*", re.I)
-_EMPTY = re.compile(any_of(_WORDS["empty_list"]), re.I)
 SOME_PROSE = 150
 _MUCH_PROSE = 600
 _LONG_PROSE = 1400
@@ -161,17 +161,19 @@ def shows_list(page: Survey) -> bool:
         return True
     if page.prose >= SOME_PROSE and main.is_aside:
         return False
-    return (len(main.rows) > 1 or main.dated > 0) and not prose_outweighs_list(page)
+    is_lone_row = page.is_in_menu and not page.prose and not main.is_aside and not _is_introduction(page)
+    return (len(main.rows) > 1 or main.dated > 0 or is_lone_row) and not prose_outweighs_list(page)
+
+
+def calls_for_rows(page: Survey) -> bool:
+    """Whether it says how to ask for a list's rows, though it may show none."""
+    return page.prose < SOME_PROSE and page.lists.listing.step is not None
 
 
 def is_empty_column(page: Survey) -> bool:
     if page.prose >= SOME_PROSE or page.declared.has_body or _is_introduction(page):
         return False
-    if (
-        page.lists.strips
-        or page.declared.is_archive
-        or any(len(text) < 30 and _EMPTY.search(text) for text in page.words)
-    ):
+    if page.lists.strips or page.declared.is_archive or any(map(says_empty, page.words)):
         return True
     is_column = page.outline.trail or addresses.suggests_list(page.url)
     return bool(is_column) and not page.prose and not page.outline.page.tree.css_first("textarea")

@@ -176,10 +176,20 @@ class Survey:
             return False
         if any(0 <= box.start - place < 8 for place in outline.headline_places) and box.tag not in ("li", "tr"):
             return False
-        is_set_as_row = box.tag in ("li", "article") or link.block.tag in HEADINGS
-        if block.is_paged or (is_set_as_row and block.dated):
+        if block.is_paged or (block.dated and _is_set_as_row(outline, box, link)):
             return True
         headings = (part for part in outline.inside(box) if part.tag in HEADINGS and part.end > part.start)
         has_other_heading = any(not (part.holds(link) or part.link) for part in headings)
         is_titled = any(len(text) > 5 and text in outline.title for text in outline.texts[box.start : box.end])
         return not (has_other_heading or is_titled or addresses.is_file(row.url))
+
+
+def _is_set_as_row(outline: Outline, box: Box, link: Box) -> bool:
+    if box.tag in ("li", "article") or link.block.tag in HEADINGS:
+        return True
+    if box.tag == "tr" and not outline.headline_places:
+        # A link, a date and little else, unlike the row that lays out a whole article.
+        places = range(box.start, box.end)
+        return sum(width(outline.texts[place]) for place in places if not outline.owners[place].link) <= 16
+    # A card's first link is its picture's.
+    return any(part.href == link.href and part.block.tag in HEADINGS for part in outline.inside(box))

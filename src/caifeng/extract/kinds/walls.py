@@ -3,10 +3,12 @@
 import re
 from typing import Literal
 
+from caifeng.extract.kinds.declared import Declared
 from caifeng.extract.kinds.survey import Survey
 from caifeng.extract.lists.columns import title_parts
 from caifeng.extract.outline import Zone, width
 from caifeng.extract.vocabulary import any_of, load
+from caifeng.records import Article
 
 _WORDS = load("walls")
 _CHALLENGE, _LOGIN_TITLE, _LOCKED, _EXTRAS, _ERROR = (
@@ -14,11 +16,14 @@ _CHALLENGE, _LOGIN_TITLE, _LOCKED, _EXTRAS, _ERROR = (
     for key in ("challenge_phrases", "login_titles", "locked_phrases", "extras", "error_phrases")
 )
 _LOGIN = re.compile(any_of(_WORDS["login_phrases"] + _WORDS["locked_phrases"]), re.I)
+_WITHHELD = re.compile(any_of(_WORDS["withheld_phrases"] + _WORDS["locked_phrases"]), re.I)
+_GONE = re.compile(any_of(_WORDS["gone_phrases"]), re.I)
 _ERROR_TITLE = re.compile(rf"\W*+(?:(?:40[0-4]|410|50[0-4])\W*+)?(?:{any_of(_WORDS['error_titles'])}|页面)?\W*+", re.I)
 _COOKIE_RELOAD = re.compile(r"document\.cookie\s*+=")
 _ALERT = re.compile(r"""alert\(["']([^"'\n]{1,100})""")
 _NOTICE = 700  # the width of a wall's own words, at most
 _FEW_LINKS = 12
+_STAND_IN = 100  # the width of a sentence that stands in for a body, at most
 
 
 def find_wall(page: Survey) -> Literal["challenge", "login", "error"] | None:
@@ -29,6 +34,21 @@ def find_wall(page: Survey) -> Literal["challenge", "login", "error"] | None:
     if _is_login(page):
         return "login"
     return "error" if _is_error(page) else None
+
+
+def find_wall_in_body(declared: Declared, article: Article) -> Literal["login", "error"] | None:
+    """For a page with every outward sign of an article: templates fill in those before they check who is asking."""
+    if width(article.body) > _STAND_IN or article.images or article.attachments or _EXTRAS.search(article.body):
+        return None
+    if _GONE.search(article.body) and not _GONE.search(article.title or ""):
+        return "error"
+    if _WITHHELD.search(article.body):
+        return "login"
+    return "login" if "password" in declared.page.markup and _asks_only_for_password(Survey(declared)) else None
+
+
+def _asks_only_for_password(page: Survey) -> bool:
+    return _has_password(page) and page.byline is None and not page.prose and not page.headlines
 
 
 def _has_content(page: Survey) -> bool:

@@ -8,6 +8,7 @@ from caifeng.extract.lists.pagers import find_paging
 from caifeng.extract.lists.pagers.paging import ListPage
 from caifeng.extract.lists.pagers.strips import Strip, find_strips
 from caifeng.extract.lists.rows import resolved
+from caifeng.extract.lists.vacancy import without_strays
 from caifeng.extract.outline import Outline, Zone
 from caifeng.extract.page import ParsedPage
 from caifeng.records import Listing, Row
@@ -36,9 +37,10 @@ class PageLists:
     @cached_property
     def main(self) -> Block | None:
         """The page's own list. An empty column has none, whatever its sidebar shows."""
-        best = next(iter(self.blocks), None)
+        blocks = without_strays(self.outline, self.blocks, self.strips)
+        best = next(iter(blocks), None)
         if best and best.is_aside:
-            own = next((block for block in self.blocks if not block.is_aside and block.dated > 0.5), None)
+            own = next((block for block in blocks if not block.is_aside and block.dated > 0.5), None)
             # Some pagers keep the rows hidden until a script has dealt them out.
             is_waiting = best.follows_trail and best.slots[0].link.zone is Zone.HIDDEN
             return own or (best if is_waiting or not self.outline.trail else None)
@@ -48,11 +50,15 @@ class PageLists:
     def listing(self) -> Listing:
         main = self.main
         items = resolved(self.outline, with_pinned(self.outline, main, self.blocks)) if main else []
-        paging = find_paging(ListPage(self.outline, self.strips, main.end if main else 0, len(items)))
+        is_own = bool(main and not main.is_aside and (main.is_paged or main.follows_trail or main.dated > 0.5))
+        paging = find_paging(ListPage(self.outline, self.strips, main.end if main else 0, items, is_own))
+        if paging.drops_rows:
+            main, items = None, []
         column = find_column(self.outline, main.start if main else None)
         return Listing(
             items=items,
             next=paging.next,
+            step=paging.step,
             has_more=bool(paging.has_more),
             column=column,
             page_count=paging.page_count,

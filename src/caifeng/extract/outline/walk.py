@@ -80,6 +80,10 @@ class Outline:
         return "\n".join(line for line in lines if not line.lstrip().startswith("//"))
 
     @cached_property
+    def functions(self) -> Functions:
+        return Functions(self.script)
+
+    @cached_property
     def _sizes(self) -> list[int]:
         return [0, *accumulate(map(len, self.texts))]
 
@@ -139,10 +143,9 @@ class Outline:
                     box.link = box.href = None
 
     def _follow_calls(self) -> None:
-        if calling := [link for link in self.links if not link.href and link.handler]:
-            functions = Functions(self.script)
-            for link in calling:
-                link.href = functions.called_address(link.handler)
+        for link in self.links:
+            if not link.href and link.handler:
+                link.href = self.functions.called_address(link.handler)
 
     def _mark_zones(self) -> None:
         weights = [0, *accumulate(map(_weight, self.texts, self.owners))]

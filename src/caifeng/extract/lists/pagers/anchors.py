@@ -14,12 +14,11 @@ _ARROWS = (frozenset(_WORDS["next_arrows"]), frozenset(_WORDS["double_arrows"]))
 _NEXT_NAMES = frozenset(_WORDS["next_names"])
 _DISABLED = frozenset(_WORDS["disabled_names"])
 _NEXT_PICTURE = re.compile(r"next|(?:angle|chevron|arrow|caret)[-_]right", re.I)
-_OPTION = re.compile(r"(?:第|page)?\s*(\d{1,5})\s*(?:页|/\d+页?)?", re.I)
 
 
 def next_links(page: ListPage) -> list[Box]:
     """The enabled links that say "next page", the nearest to the list first."""
-    links = (link for link in page.outline.links if _says_next(page, link) and not is_disabled(link))
+    links = (link for link in page.outline.links if says_next(page, link) and not is_disabled(link))
     return sorted((link for link in links if not page.goes_nowhere(link)), key=lambda link: page.distance(link.start))
 
 
@@ -35,23 +34,28 @@ def next_link(page: ListPage) -> Paging | None:
 
 
 def next_number(page: ListPage) -> Paging | None:
-    if not (strip := page.strip) or not strip.numbers:
-        return None
-    current = strip.current or (1 if min(strip.numbers) <= 2 and page.is_first else None)
-    following = strip.numbers.get(current + 1) if current else None
-    return page.leading_to(following.link.href) if following and following.link else None
+    link = numbered_link(page)
+    return page.leading_to(link.href) if link else None
+
+
+def numbered_link(page: ListPage) -> Box | None:
+    """The link that shows the next page's number."""
+    following = page.strip.numbers.get(page.current + 1) if page.strip and page.current else None
+    return following.link if following else None
 
 
 def next_icon(page: ListPage) -> Paging | None:
-    """An arrow or a picture. Carousels have them too, so it must be in a pager or lead to a numbered page."""
+    return _first(page, (link.href for link in next_icons(page)))
+
+
+def next_icons(page: ListPage) -> list[Box]:
+    """Arrows and pictures. Carousels have them too, so each must be in a pager or lead to a numbered page."""
     if page.strip and page.strip.numbers and page.strip.current == max(page.strip.numbers):
-        return None
-    links = [
-        link for link in page.outline.links if link.href and link.end - link.start < 2 and _is_in_pager(page, link)
-    ]
+        return []
+    links = [link for link in page.outline.links if link.end - link.start < 2 and _is_in_pager(page, link)]
     single, double = ([link for link in links if page.outline.text_of(link) in arrows] for arrows in _ARROWS)
     named = [link for link in links if _is_named_next(page, link)]
-    return _first(page, (link.href for link in (*named, *single, *double) if not is_disabled(link)))
+    return [link for link in (*named, *single, *double) if not is_disabled(link)]
 
 
 def head_link(page: ListPage) -> Paging | None:
@@ -60,28 +64,11 @@ def head_link(page: ListPage) -> Paging | None:
     return page.leading_to(href) if href and not addresses.suggests_article(href) else None
 
 
-def drop_down(page: ListPage) -> Paging | None:
-    """A menu of page numbers, whose values may be addresses."""
-    for select in page.outline.page.tree.css("select"):
-        options = select.css("option")
-        numbers = (_OPTION.fullmatch(option.text().strip()) for option in options)
-        if not options or not all(match and int(match[1]) == place for place, match in enumerate(numbers, 1)):
-            continue
-        chosen = next((place for place, option in enumerate(options, 1) if "selected" in option.attributes), None)
-        current = (page.strip.current if page.strip else None) or chosen or 1
-        value = (options[current].attrs.get("value") or "") if current < len(options) else ""
-        if any(mark in value for mark in "./?") and (paging := page.leading_to(value)):
-            return Paging(paging.next, True, len(options))
-        if page.strip or "pag" in str(select.attributes).lower():
-            return Paging(None, current < len(options) if chosen else None, len(options))
-    return None
-
-
 def _first(page: ListPage, hrefs: Iterator[str | None]) -> Paging | None:
     return next(filter(None, map(page.leading_to, hrefs)), None)
 
 
-def _says_next(page: ListPage, link: Box) -> bool:
+def says_next(page: ListPage, link: Box) -> bool:
     if link.end - link.start > 3:
         return False
     if _NEXT.fullmatch(text := page.outline.text_of(link)):
@@ -98,7 +85,8 @@ def _is_in_pager(page: ListPage, link: Box) -> bool:
     if link.end > link.start and len(page.outline.texts[link.start]) > 20:
         return False
     is_after_list = link.zone is not Zone.SIDE and 0 <= link.start - page.list_end <= 6
-    return is_after_list and (addresses.is_paged(link.href or "") or any("pag" in box.names for box in link.lineage(3)))
+    is_named = any("pag" in box.names.lower() for box in link.lineage(3))
+    return is_after_list and (is_named or addresses.is_paged(link.href or ""))
 
 
 def _is_named_next(page: ListPage, link: Box) -> bool:

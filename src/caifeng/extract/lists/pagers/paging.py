@@ -4,12 +4,16 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 from caifeng.extract.lists import addresses
 from caifeng.extract.lists.pagers.strips import Strip
 from caifeng.extract.outline import Box, Outline
+from caifeng.records import Row, Step
+from caifeng.urls import digest
 
 _PAGE_ARGUMENT = re.compile(r"""\(\s*+["']?(\d{1,6})["']?\s*+\)""")
+_PAGE_IN_QUERY = re.compile(r"[?&]page(?:no|num|index)?=(\d{1,6})(?:&|$)", re.I)
 
 
 @dataclass(frozen=True, slots=True)
@@ -18,6 +22,8 @@ class Paging:
     has_more: bool | None = None  # None when this pager can't tell
     page_count: int | None = None
     total: int | None = None
+    step: Step | None = None  # when the next page takes more than opening an address
+    drops_rows: bool = False  # the step reads the list from its start, and the rows in view are no part of it
 
 
 @dataclass(frozen=True)
@@ -25,7 +31,12 @@ class ListPage:
     outline: Outline
     strips: Sequence[Strip]
     list_end: int  # the place among the outline's texts where the main list ends
-    row_count: int
+    rows: Sequence[Row]
+    has_own_rows: bool  # false when the best that it shows is a sidebar or a few stray links
+
+    @property
+    def row_count(self) -> int:
+        return len(self.rows)
 
     @cached_property
     def strip(self) -> Strip | None:
@@ -36,6 +47,27 @@ class ListPage:
     def is_first(self) -> bool:
         """Whether nothing suggests that this is a later page."""
         return not addresses.is_paged(self.outline.page.url or "") and not (self.strip and self.strip.goes_back)
+
+    @cached_property
+    def current(self) -> int | None:
+        stated = self.strip.current if self.strip else None
+        may_open = not self.strip or min(self.strip.numbers, default=1) <= 2
+        return stated or (1 if may_open and self.is_first else None)
+
+    def is_beside_list(self, place: int) -> bool:
+        return 0 <= place - self.list_end <= 6 or bool(self.strip and self.strip.start <= place <= self.strip.end)
+
+    def first_step(self, reader: str, url: str, body: str | None = None, **state: Any) -> Step:
+        """It remembers the rows that this page shows."""
+        state.setdefault("shown", marks(self.rows))
+        base = self.outline.page.url or ""
+        headers = {} if body is None else {"Content-Type": "application/x-www-form-urlencoded"}
+        return Step(reader, url, base, name=digest(base.encode())[:12], body=body, headers=headers, state=state)
+
+    def from_start(self, reader: str, url: str, body: str | None = None, total: int | None = None) -> Paging:
+        """The answer for a call that gives the whole list, whether or not the page shows some of it."""
+        step = self.first_step(reader, url, body, total=total, shown=marks(self.rows) if self.has_own_rows else [])
+        return Paging(None, True, None, total, step, drops_rows=not self.has_own_rows)
 
     def distance(self, place: int) -> tuple[bool, int]:
         return place < self.list_end, abs(place - self.list_end)
@@ -55,7 +87,26 @@ class ListPage:
             return None
         if self.strip and (self.strip.is_last or href in self.strip.earlier_hrefs):
             return None
-        return Paging(address, True)
+        return None if self._is_past_end(address) else Paging(address, True)
+
+    def _is_past_end(self, address: str) -> bool:
+        """Some pagers add 1 whatever the page. Being its highest number isn't enough: many show ten at a time."""
+        if not (strip := self.strip):
+            return False
+        number = _PAGE_IN_QUERY.search(address)
+        if number and strip.page_count and int(number[1]) > max([strip.page_count, *strip.numbers]):
+            return True
+        return strip.ends_here or (self.is_first and strip.total == self.row_count > 0 and not strip.numbers)
+
+
+def marks(rows: Sequence[Row]) -> list[str]:
+    """Short stand-ins for rows, by which a step knows a reply that only repeats the one before."""
+    return [digest(row.url.encode(errors="replace"))[:8] for row in rows]
+
+
+def unseen(rows: Sequence[Row], step: Step) -> list[Row]:
+    shown = set(step.state.get("shown", ()))
+    return [row for row, mark in zip(rows, marks(rows), strict=True) if mark not in shown]
 
 
 Pager = Callable[[ListPage], Paging | None]

@@ -1,4 +1,4 @@
-"""Pagers that show another page but give it no address: postbacks, and calls to an API."""
+"""Pagers that show another page but give it no address: what only their own scripts can turn."""
 
 import re
 
@@ -18,12 +18,8 @@ def higher_number(page: ListPage) -> Paging | None:
 def next_button(page: ListPage) -> Paging | None:
     """A live "next page" or "load more" that has no address."""
     outline = page.outline
-    beside = [link for link in next_links(page) if _is_beside_list(page, link.start)]
+    beside = [link for link in next_links(page) if page.is_beside_list(link.start)]
     if any(is_live(link) and not link.href for link in beside):
         return Paging(None, True)
     after = range(page.list_end, min(page.list_end + 4, len(outline.texts)))
     return Paging(None, True) if any(_MORE.fullmatch(outline.texts[place].strip(".…+ ")) for place in after) else None
-
-
-def _is_beside_list(page: ListPage, place: int) -> bool:
-    return 0 <= place - page.list_end <= 6 or bool(page.strip and page.strip.start <= place <= page.strip.end)

@@ -22,7 +22,7 @@ def in_words(page: ListPage) -> Paging | None:
         has_more = (strip.current or 1) < strip.page_count
     elif strip.total is not None and strip.total <= page.row_count:
         has_more = False
-    elif not strip.numbers and page.is_first and not strip.current:
+    elif not strip.numbers and page.is_first and not (strip.current or strip.is_spent):
         has_more = (strip.page_count or 0) > 1 or (strip.total or 0) > page.row_count > 0 or None
     return Paging(None, has_more, strip.page_count, strip.total)
 

@@ -12,9 +12,11 @@ from caifeng.extract.vocabulary import any_of, load
 
 _WORDS = load("pagers")
 _TURNING = [word for key in ("next", "previous", "more") for word in _WORDS[key]]
-_TOKEN = re.compile(rf"(?:[\W\d]|{any_of([*_TURNING, *_WORDS['ends'], *_WORDS['filler']])})++", re.I)
+_TOKEN = re.compile(rf"(?:[\W\d]|{any_of([*_TURNING, *_WORDS['first'], *_WORDS['last'], *_WORDS['filler']])})++", re.I)
 _TURNS = re.compile(any_of(_TURNING), re.I)
 _PREVIOUS = re.compile(any_of(_WORDS["previous"]), re.I)
+_NEXT = re.compile(rf"\W{{0,4}}{any_of(_WORDS['next'])}\W{{0,4}}", re.I)
+_LAST = re.compile(rf"\W*+{any_of(_WORDS['last'])}\W*+", re.I)
 _BARE_TURN = re.compile(r"\W*+(?:next|prev|previous|show more|older|newer)\W*+", re.I)
 _DATE = re.compile(r"\d[-/.]\d\d?[-/.]\d|\d{4}[-/.]\d|^0\d[-/]|\d:\d\d")
 _NUMBER = re.compile(r"\W{0,2}(?:第|page )? ?(\d{1,5}) ?页?\W{0,2}", re.I)
@@ -41,6 +43,8 @@ class Strip:
     page_count: int | None
     total: int | None
     goes_back: bool  # whether it has a live link to the previous page
+    ends_here: bool  # whether its link to the last page leads to this one
+    is_spent: bool  # whether its "next" is disabled, or mere words
 
     @property
     def is_last(self) -> bool:
@@ -86,7 +90,17 @@ def _strip(outline: Outline, places: list[int]) -> Strip | None:
     ):
         return None
     goes_back = any(_PREVIOUS.search(outline.texts[place]) and is_live(outline.owners[place].link) for place in worded)
-    return Strip(start, end, numbers, _marked(outline, numbers) or current, count, total, goes_back)
+    ends_here = any(_LAST.fullmatch(outline.texts[p]) and _leads_here(outline, outline.owners[p].link) for p in worded)
+    is_spent = any(_is_spent_next(outline.texts[place], outline.owners[place]) for place in worded)
+    return Strip(
+        start, end, numbers, _marked(outline, numbers) or current, count, total, goes_back, ends_here, is_spent
+    )
+
+
+def _is_spent_next(text: str, owner: Box) -> bool:
+    # An element of its own may have a handler that a script binds.
+    is_mere_words = not owner.link and (owner.end - owner.start > 1 or not _NEXT.fullmatch(text))
+    return bool(_NEXT.search(text)) and (is_mere_words or "disabled" in owner.attributes)
 
 
 def _is_token(text: str) -> bool:
