@@ -98,6 +98,8 @@ LISTS = {
     "one page": page("馆内动态", rows(4)),
     "one row": page("馆内动态", rows(1)),
     "one row that is a file": page("馆内动态", rows(1).replace(".html", ".pdf")),
+    "one card and no trail": f'<title>馆内动态</title><div>{MENU}</div><div><h2>馆内动态</h2><div><a href="/a/4.html">'
+    f'<img src=a.jpg></a><h3><a href="/a/4.html">冬季读书会在报告厅举办</a></h3>{BYLINE}</div></div>',
     "files": page("馆内动态", rows(5).replace(".html", ".pdf")),
     "rows with no links": page("馆内动态", "<h2>馆内动态</h2>" + rows(3).replace("href", "name")),
     "empty": page("馆内动态", "<ul></ul>"),
@@ -186,3 +188,23 @@ def test_reading_leaves_the_tree_alone():
     before = parsed.tree.html
     read_page(parsed)
     assert parsed.tree.html == before
+
+
+FRIENDS = "".join(f'<a href="http://s{n}.example/web/{n}1.html">示例省公共文化服务云平台第{n}站</a>' for n in range(3))
+AROUND_AN_EMPTY_COLUMN = {
+    "a list before it": rows(5) + page("馆内动态", "<ul></ul>"),
+    "a named list after it": page("馆内动态", "<p>暂无内容</p>") + f"<div><h3>馆内要闻</h3>{rows(5)}</div>",
+    "a count of none": rows(5) + page("馆内动态", "<p>共0条 首页 上页 下页</p>"),
+    "other sites": page("馆内动态", "<ul></ul>") + f"<div>{FRIENDS}</div>",
+}
+
+
+@pytest.mark.parametrize("markup", AROUND_AN_EMPTY_COLUMN.values(), ids=AROUND_AN_EMPTY_COLUMN)
+def test_an_empty_column_has_no_rows(markup):
+    reading = read_page(ParsedPage(markup, f"{SITE}/m1/"))
+    assert (reading.kind, reading.listing.items) == ("list", [])
+
+
+@pytest.mark.parametrize("before", ["<ul></ul>", '<p class="none">暂无数据</p>'])
+def test_a_list_may_follow_an_empty_element(before):
+    assert len(read_page(ParsedPage(page("馆内动态", before + rows(3)), f"{SITE}/m1/")).listing.items) == 3

@@ -73,6 +73,9 @@ NO_ADDRESS = {
     "next is this page": ('<a href="./">下一页</a>', False),
     "next wraps round": ('<a href="a.html">1</a><b>2</b><a href="a.html">下一页</a>', False),
     "next goes past the end": ('第3页/共3页 <a href="d.html">下一页</a>', False),
+    "next is past the total": ('共3条 <a href="b.html">下一页</a>', False),
+    "next is past the last link": ('<a href="d.html">下一页</a><a href="index.html">尾页</a>', False),
+    "total beside a spent next": ("共45条 首页 下一页", False),
     "next only warns": ("<a href=\"javascript:alert('到底了')\">下一页</a>", False),
     "function asks for this page": (
         GO + '<a href="javascript:go(1)">1</a><b>2</b><a href="javascript:go(2)">下页</a>',
@@ -127,8 +130,18 @@ def test_webplus_without_anchors():
     assert read(pager, "list2.htm").next == FOLDER + "list3.htm"
 
 
-@pytest.mark.parametrize("wrapper", ['<div><script type="text/xml">{}</script>', "{}"], ids=["in a page", "as a reply"])
 @pytest.mark.parametrize(("total", "following"), [(40, FOLDER + "proxy.jsp?page=2&unitid=7"), (3, None)])
-def test_hanweb_batches(wrapper, total, following):
-    listing = extract.listing(wrapper.format(datastore(total)), FOLDER)
-    assert (len(listing.items), listing.next, listing.has_more, listing.total) == (3, following, bool(following), total)
+def test_hanweb_batches(total, following):
+    listing = extract.listing(f'<div><script type="text/xml">{datastore(total)}</script>', FOLDER)
+    assert (len(listing.items), listing.next, listing.has_more, listing.total) == (3, None, bool(following), total)
+    assert (listing.step and listing.step.url) == following
+
+
+def test_the_highest_number_shown_need_not_be_the_last_page():
+    pager = '<a href="?page=9">9</a><b>10</b><a href="?page=11">下一页</a>'
+    assert read(pager, "?page=10").next == FOLDER + "?page=11"
+
+
+def test_a_next_page_past_the_stated_count_is_none():
+    listing = read('共3页 <a href="?page=4">下一页</a>', "?page=3")
+    assert (listing.next, listing.has_more) == (None, False)

@@ -87,3 +87,21 @@ def test_a_signpost_needs_no_browser(markup, row):
 def test_a_home_page_can_be_a_wall(name):
     markup, kind = WALLS[name]
     assert read_page(ParsedPage(markup, "http://library.example/"), is_home=True).kind == kind
+
+
+META = f'<meta name="ArticleTitle" content="{ROW.title}"><meta name="PubDate" content="2024-03-21">'
+UNDER_METADATA = {
+    "log in first": ("<p>该内容需要登录后查看，请先登录。</p>", "login"),
+    "only a login form": (FORM, "login"),
+    "no permission": (STORY.replace("<p>周六开始。</p>", '<div id="zoom">您没有权限查看该内容</div>'), "login"),
+    "deleted": ("<p>对不起，该文章不存在或已被删除。</p>", "error"),
+    "a poster beside a login box": (STORY.replace("周六开始。", '<img src="a.jpg">') + FORM, "article"),
+    "a notice about logging in": (STORY.replace("周六开始。", "周六网站无法访问，续借请登录后操作。"), "article"),
+}
+
+
+@pytest.mark.parametrize("row", [None, ROW], ids=["no row", "dated row"])
+@pytest.mark.parametrize(("content", "kind"), UNDER_METADATA.values(), ids=UNDER_METADATA)
+def test_a_wall_may_keep_an_articles_metadata(content, kind, row):
+    page = ParsedPage(META + MENU + TRAIL + content, "http://library.example/info/12345.html")
+    assert read_page(page, row).kind == kind
