@@ -39,6 +39,7 @@ def event(target, argument=""):
 
 PAGE_FIELD = '<input type="hidden" name="q.pageNo" id="no" value="1">'
 TURN = '<a href="javascript:turn(2)">下一页</a>'
+POSTBACK = "<a href=\"javascript:__doPostBack('{}','')\">{}</a>"
 POSTED = {
     "postback with options": (
         form('<a href=\'javascript:WebForm_DoPostBackWithOptions(new WebForm_PostBackOptions("on", ""))\'>下页</a>'),
@@ -54,6 +55,14 @@ POSTED = {
             "<option selected>1<option>2</select>"
         ),
         event("ddlPage") | {"ddlPage": "2"},
+    ),
+    "dots after a grid's last number": (
+        form(POSTBACK.format("c8", 9) + "<b>10</b>" + POSTBACK.format("c10", "...")),
+        event("c10"),
+    ),
+    "a call that adds 1": (
+        form('<a href="javascript:onward()">下一页</a>', PAGE_FIELD.replace('"1"', '"3"')),
+        {"q.pageNo": "4"},
     ),
     "button with a value": (form('<button name="page" value="2">Next page</button>', ""), {"page": "2"}),
     "field set by its id": (
@@ -113,8 +122,9 @@ def test_overlapping_batches_are_counted_once():
     assert (second.step.url, third.step) == ("http://library.example/proxy.jsp?page=2", None)
 
 
-def test_a_sidebars_rows_are_still_read_when_the_list_brings_them():
-    shell = first(f"<aside>{rows(1, 2)}</aside>{JPAAS}")
+@pytest.mark.parametrize("sidebar", ["<aside>{}</aside>", "<div>{}</div><p>当前位置：首页 > 公告</p>"])
+def test_a_sidebars_rows_are_still_read_when_the_list_brings_them(sidebar):
+    shell = first(sidebar.format(rows(1, 2)) + JPAAS)
     listing = reply(json.dumps({"data": {"html": rows(1, 2, 3)}}), shell.step)
     assert (shell.items, len(listing.items)) == ([], 3)
 

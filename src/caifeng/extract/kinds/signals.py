@@ -167,7 +167,7 @@ def shows_list(page: Survey) -> bool:
 
 def calls_for_rows(page: Survey) -> bool:
     """Whether it says how to ask for a list's rows, though it may show none."""
-    return page.prose < SOME_PROSE and page.lists.listing.step is not None
+    return page.prose < _MUCH_PROSE and not _is_introduction(page) and page.lists.listing.step is not None
 
 
 def is_empty_column(page: Survey) -> bool:

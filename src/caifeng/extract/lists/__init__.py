@@ -50,7 +50,7 @@ class PageLists:
     def listing(self) -> Listing:
         main = self.main
         items = resolved(self.outline, with_pinned(self.outline, main, self.blocks)) if main else []
-        is_own = bool(main and not main.is_aside and (main.is_paged or main.follows_trail or main.dated > 0.5))
+        is_own = main is not None and self._is_surely_own(main)
         paging = find_paging(ListPage(self.outline, self.strips, main.end if main else 0, items, is_own))
         if paging.drops_rows:
             main, items = None, []
@@ -71,3 +71,7 @@ class PageLists:
         known = {row.url for row in self.listing.items}
         others = resolved(self.outline, [row for block in self.blocks if block is not self.main for row in block.rows])
         return [*self.listing.items, *(row for row in others if row.url not in known)]
+
+    def _is_surely_own(self, main: Block) -> bool:
+        is_above_trail = bool(self.outline.trail and main.end <= self.outline.trail.start)
+        return main.is_paged or (not main.is_aside and not is_above_trail and (main.follows_trail or main.dated > 0.5))

@@ -1,7 +1,6 @@
 """What a reader would click for the next page, when that is a script's call and not an address."""
 
 import re
-from collections.abc import Iterator
 
 from caifeng.extract.lists.pagers.anchors import is_disabled, next_icons, next_links, numbered_link
 from caifeng.extract.lists.pagers.paging import ListPage
@@ -9,20 +8,20 @@ from caifeng.extract.outline import Box
 
 _NUMBER = re.compile(r"""[(,=]\s*+["']?(?:Page\$)?(\d{1,6})(?![\w$.])""")
 _GRID_NEXT = "Page$Next"
+_ELLIPSES = ("...", "…", "……")
+_MOST_TRIED = 4
 
 
-def forward_calls(page: ListPage) -> Iterator[Box]:
+def forward_calls(page: ListPage) -> list[Box]:
     """The enabled controls that call for the next page, the surest first."""
-    if not page.rows or (page.strip and page.strip.is_last):
-        return
     calling = [link for link in page.outline.links if not link.href and link.handler and not is_disabled(link)]
-    if not calling:
-        return
+    if not calling or not page.rows or (page.strip and page.strip.is_last):
+        return []
     worded = [link for link in next_links(page) if page.is_beside_list(link.start)]
-    # A grid's "..." and a pager's bare pictures show what they do only in their calls.
+    # A pager's bare pictures show what they do only in their calls.
     unworded = [link for link in calling if _asks_for_next(page, link)]
-    known = set(calling)
-    yield from (link for link in (*worded, numbered_link(page), *unworded, *next_icons(page)) if link and link in known)
+    likely, known = (*worded, numbered_link(page), *unworded, *next_icons(page), _more_numbers(page)), set(calling)
+    return [link for link in likely if link and link in known][:_MOST_TRIED]
 
 
 def called_number(handler: str) -> int | None:
@@ -36,3 +35,12 @@ def _asks_for_next(page: ListPage, link: Box) -> bool:
     is_in_strip = bool(page.strip and page.strip.start <= link.start <= page.strip.end)
     is_following = page.current is not None and called_number(link.handler) == page.current + 1
     return _GRID_NEXT in link.handler or (is_in_strip and is_following)
+
+
+def _more_numbers(page: ListPage) -> Box | None:
+    """At the end of the numbers that a grid shows, "..." opens the next of them."""
+    strip, outline = page.strip, page.outline
+    if not strip or not strip.numbers or strip.current != max(strip.numbers):
+        return None
+    place = strip.numbers[max(strip.numbers)].end
+    return outline.owners[place].link if place < strip.end and outline.texts[place] in _ELLIPSES else None

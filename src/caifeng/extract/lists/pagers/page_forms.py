@@ -24,12 +24,7 @@ _WORD = re.compile(r"\w+")
 
 
 def scripted_field(page: ListPage) -> Paging | None:
-    for control in forward_calls(page):
-        number = called_number(control.handler)
-        number = page.current + 1 if number is None and page.current else number
-        if number is not None and (paging := _calling(page, control, str(number))):
-            return paging
-    return None
+    return next(filter(None, (_calling(page, control) for control in forward_calls(page))), None)
 
 
 def submit_button(page: ListPage) -> Paging | None:
@@ -53,25 +48,33 @@ def _submits(box: Box) -> bool:
     return (box.get("type").lower() or ("submit" if box.tag == "button" else "text")) in ("submit", "image")
 
 
-def _calling(page: ListPage, control: Box, number: str) -> Paging | None:
+def _calling(page: ListPage, control: Box) -> Paging | None:
     functions = page.outline.functions
     called = functions.called(control.handler) or Called(control.handler, {})
     if "submit(" not in called.body:
-        return None if called.body != control.handler else _by_unseen_script(page, control, number)
-    action = functions.built(called, ACTION)
+        return None if called.body != control.handler else _by_unseen_script(page, control)
+    action, number = functions.built(called, ACTION), str(called_number(control.handler))
     targets = {name for name, value in _SET.findall(called.body) if called.arguments.get(value, value) == number}
     for form in _likely_forms(page, control, called.body):
-        field = _field_among(form, targets) or _page_field(form)
-        if field or action:
-            return submitted(page, form, {field: number} if field else {}, action)
+        if field := _field_among(form, targets) or _page_field(form):
+            return submitted(page, form, _turned(page, control, field), action)
+        if action:
+            return submitted(page, form, {}, action)
     return None
 
 
-def _by_unseen_script(page: ListPage, control: Box, number: str) -> Paging | None:
+def _by_unseen_script(page: ListPage, control: Box) -> Paging | None:
     """The function is in another file. A form around the pager that holds this page's number is what it submits."""
     form = enclosing_form(control.node)
     field = _page_field(form) if form and "__doPostBack" not in control.handler else None
-    return submitted(page, form, {field: number}) if form and field else None
+    return submitted(page, form, _turned(page, control, field)) if form and field else None
+
+
+def _turned(page: ListPage, control: Box, field: LexborNode) -> dict[str, str]:
+    """The field with the number that the control calls for. A call that names none adds 1."""
+    value = field.attrs.get("value") or ""
+    current = int(value) if value.isdecimal() and len(value) < 7 else page.current or 1
+    return {field.attrs.get("name") or "": str(called_number(control.handler) or current + 1)}
 
 
 def _likely_forms(page: ListPage, control: Box, script: str) -> Iterator[LexborNode]:
@@ -82,13 +85,12 @@ def _likely_forms(page: ListPage, control: Box, script: str) -> Iterator[LexborN
     yield from named or ([own] if own else forms)
 
 
-def _field_among(form: LexborNode, targets: set[str]) -> str | None:
+def _field_among(form: LexborNode, targets: set[str]) -> LexborNode | None:
     for node in inputs(form):
-        name = node.attrs.get("name") or ""
-        if node.attrs.get("id") in targets or not targets.isdisjoint(_WORD.findall(name)[-1:]):
-            return name
+        if not targets.isdisjoint([node.attrs.get("id"), *_WORD.findall(node.attrs.get("name") or "")[-1:]]):
+            return node
     return None
 
 
-def _page_field(form: LexborNode) -> str | None:
-    return next(filter(_PAGE_FIELD.search, (node.attrs.get("name") or "" for node in inputs(form))), None)
+def _page_field(form: LexborNode) -> LexborNode | None:
+    return next((node for node in inputs(form) if _PAGE_FIELD.search(node.attrs.get("name") or "")), None)
