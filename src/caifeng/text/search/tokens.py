@@ -1,0 +1,50 @@
+"""What the index holds for a text, and what to ask it for a query."""
+
+import re
+from collections.abc import Iterator
+from operator import add
+
+from caifeng.text.folding import LETTERS, fold
+from caifeng.text.search.query import And, Not, Or, Query, Term, joined
+from caifeng.text.vectors import spread
+
+MAX_WORD = 16  # characters; hex-coded, a longer token could pass MySQL's limit of 84
+MAX_TERM_TOKENS = 12  # more narrow nothing further
+
+# Digits go by character, like Chinese, so that 第3 finds 第35届.
+_RUN = re.compile(rf"([{LETTERS}]+)|([^\W_{LETTERS}]+)")
+
+
+def index_tokens(*texts: str) -> list[str]:
+    """The distinct characters, pairs of characters and English words, sorted. Each is only letters and digits."""
+    tokens: set[str] = set()
+    for text in texts:
+        for word, characters in _RUN.findall(fold(text)):
+            tokens.update(characters, map(add, characters, characters[1:]), [word[:MAX_WORD]])
+    return sorted(tokens - {""})
+
+
+def index_query(query: Query) -> Query | None:
+    """A tree of `And` and `Or` over single tokens that every match satisfies, though others may too.
+
+    None means that the index can't help, as with `-取消` or `%`: check every record.
+    """
+    return _narrowed(query, wanted=True)
+
+
+def _narrowed(query: Query, wanted: bool) -> Query | None:
+    if isinstance(query, Not):
+        return _narrowed(query.part, not wanted)
+    if isinstance(query, Term):
+        # A record may have all of a term's tokens and yet lack the term, so an unwanted term rules nothing out.
+        tokens = list(_term_tokens(query.text)) if wanted else []
+        return joined(And, [Term(tokens[at]) for at in spread(len(tokens), MAX_TERM_TOKENS)])
+    parts = [part for child in query.parts if (part := _narrowed(child, wanted))]
+    if isinstance(query, And) == wanted:
+        return joined(And, parts)
+    return joined(Or, parts) if len(parts) == len(query.parts) else None
+
+
+def _term_tokens(folded: str) -> Iterator[str]:
+    for word, characters in _RUN.findall(folded):
+        yield from map(add, characters, characters[1:]) if len(characters) > 1 else [characters or word[:MAX_WORD]]
