@@ -1,0 +1,75 @@
+"""Hot words: those that more records use than did in the period before."""
+
+import math
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from caifeng.text.vectors import Frequencies
+
+Trend = Literal["rising", "steady", "falling"]
+
+SURE = 2.0  # standard errors; a smaller change may well be chance
+NOTABLE = 1.25  # in a large collection even a slight change is sure
+
+
+@dataclass(frozen=True, slots=True)
+class HotWord:
+    word: str
+    count: int  # records that use it in the period
+    before: int
+    rise: float  # the change in its share of records, in standard errors
+    trend: Trend
+    series: list[int]  # its count in each step of the period
+
+
+def hot_words(steps: Sequence[Frequencies], before: Frequencies, count: int = 20, least: int = 2) -> list[HotWord]:
+    """The words in at least `least` records, the sharpest rise first; with nothing before, the commonest first.
+
+    `steps` are the period's days, weeks or months, in order. Shares are compared, so a busy week makes nothing hot.
+    """
+    now = _total(steps)
+    rises = {word: rise(word, now, before) for word, uses in now.counts.items() if uses >= least}
+    ranked = sorted(rises, key=lambda word: (-rises[word], -now.counts[word], word))[:count]
+    return [
+        HotWord(
+            word=word,
+            count=now.counts[word],
+            before=before.counts.get(word, 0),
+            rise=rises[word],
+            trend=trend(word, now, before),
+            series=[step.counts.get(word, 0) for step in steps],
+        )
+        for word in ranked
+    ]
+
+
+def rise(word: str, now: Frequencies, before: Frequencies) -> float:
+    """The two-proportion z statistic."""
+    if not (now.documents and before.documents):
+        return 0.0
+    pooled = (now.counts.get(word, 0) + before.counts.get(word, 0)) / (now.documents + before.documents)
+    variance = pooled * (1 - pooled) * (1 / now.documents + 1 / before.documents)
+    return (_share(word, now) - _share(word, before)) / math.sqrt(variance) if variance > 0 else 0.0
+
+
+def trend(word: str, now: Frequencies, before: Frequencies) -> Trend:
+    change = rise(word, now, before)
+    if abs(change) < SURE:
+        return "steady"
+    lower, higher = sorted((_share(word, now), _share(word, before)))
+    if higher < NOTABLE * lower:
+        return "steady"
+    return "rising" if change > 0 else "falling"
+
+
+def _share(word: str, period: Frequencies) -> float:
+    return period.counts.get(word, 0) / period.documents
+
+
+def _total(steps: Sequence[Frequencies]) -> Frequencies:
+    counts = Counter[str]()
+    for step in steps:
+        counts.update(step.counts)
+    return Frequencies(sum(step.documents for step in steps), counts)

@@ -1,0 +1,81 @@
+import pytest
+
+from caifeng.text import keywords
+from caifeng.text.keyphrases import common_keywords
+from caifeng.text.summaries import summary
+from caifeng.text.vectors import Frequencies
+from caifeng.text.words import Glossary, content_words, segment, sentences
+
+TITLE = "市图书馆启用古籍修复中心"
+BODY = """来源：本馆
+市图书馆的古籍修复中心昨天启用，每年可修复古籍三百册。当天天气晴朗。
+古籍修复需要手工纸张，中心为此建了纸张库房。门口停着几辆车。读者可以预约观看古籍修复。"""
+
+
+def test_words_keep_their_places_in_the_original():
+    text = "圖書館的Ｃａｆé，见 https://example.org/a COVID-19"
+    found = [(word.text, text[word.start : word.end]) for word in segment(text)]
+    assert found == [("图书馆", "圖書館"), ("的", "的"), ("café", "Ｃａｆé"), ("见", "见"), ("covid-19", "COVID-19")]
+
+
+def test_a_glossary_is_one_users_own():
+    text = "书香驿站的Open Day欢迎读者"
+    glossary = Glossary(frozenset({"書香驛站", "open day", " "}), frozenset({"读者"}))
+    assert content_words(text, glossary) == ["书香驿站", "open day", "欢迎"]
+    assert content_words(text) == ["书香", "驿站", "open", "day", "欢迎", "读者"]
+
+
+def test_sentences():
+    text = "他说：“好。”涨了3.5倍！\n小标题\nIt works. Yes"
+    assert [text[a:b] for a, b in sentences(text)] == ["他说：“好。”", "涨了3.5倍！", "小标题", "It works.", "Yes"]
+
+
+@pytest.mark.parametrize("method", ["salience", "textrank"])
+def test_keywords_are_phrases(method):
+    assert "古籍修复" in keywords(BODY, TITLE, 2, method=method)
+
+
+def test_english_keywords_keep_their_spelling():
+    body = "The Solar Farm opened in March. Power from the solar farm is cheap, and the solar farm is quiet."
+    found = keywords(body, count=3)
+    assert found[0] == "Solar Farm"
+    assert not {"Solar", "Farm", "the"} & set(found)
+
+
+@pytest.mark.parametrize("count", [0, 1, 8])
+def test_as_many_keywords_as_asked(count):
+    assert len(set(keywords(BODY, TITLE, count))) == count
+
+
+def test_a_stop_word_is_in_no_keyword():
+    assert "古籍" not in "".join(keywords(BODY, TITLE, glossary=Glossary(stop_words=frozenset({"古籍"}))))
+
+
+def test_words_that_a_whole_collection_uses_give_way():
+    body = "图书馆，图书馆，天文台。"
+    assert keywords(body, count=1) == ["图书馆"]
+    assert keywords(body, count=1, frequencies=Frequencies(100, {"图书馆": 95})) == ["天文台"]
+
+
+def test_common_keywords_are_those_that_texts_share():
+    texts = [("", "望远镜，望远镜，流星雨"), ("", "露营地，流星雨"), ("", "摄影师，流星雨")]
+    assert common_keywords(texts, 1) == ["流星雨"]
+
+
+def test_a_summary_keeps_the_telling_sentences_in_order():
+    assert summary(BODY, TITLE, 50) == (
+        "市图书馆的古籍修复中心昨天启用，每年可修复古籍三百册。古籍修复需要手工纸张，中心为此建了纸张库房。"
+    )
+
+
+SUMMARIES = {
+    "empty": ("", 50, ""),
+    "one long sentence is cut": ("古籍修复中心昨天启用。", 5, "古籍修复…"),
+    "a repeat is left out": ("古籍修复中心启用。古籍修复中心启用。", 50, "古籍修复中心启用。"),
+    "english": ("The lab opened.\nVisitors came early.", 50, "The lab opened. Visitors came early."),
+}
+
+
+@pytest.mark.parametrize(("body", "length", "expected"), SUMMARIES.values(), ids=SUMMARIES)
+def test_summaries(body, length, expected):
+    assert summary(body, length=length) == expected
