@@ -1,0 +1,27 @@
+"""Tell when two records are one story, printed twice.
+
+Index each record's `band_keys`. Of the records that share keys with a new one, check with `is_reprint` the few
+that share the most: notices from one template all share some, and a cap keeps the cost the same at any size.
+"""
+
+from caifeng.text.reprints.differences import differ_in_fact
+from caifeng.text.reprints.shingles import band_keys, shingles, story
+
+__all__ = ["band_keys", "is_reprint"]
+
+SHARED = 0.65  # of the shorter text
+SHARED_OF_LONGER = 0.4  # a digest that quotes a story is no copy of it
+SHORT = 30  # shingles; 详见附件 is the body of many different notices
+
+
+def is_reprint(body: str, other: str, title: str = "", other_title: str = "") -> bool:
+    """Whether the texts are nearly the same, and neither has a date, number or name in place of the other's."""
+    body, other = sorted((story(body), story(other)))  # so that the order of the two can't matter
+    title, other_title = sorted((title, other_title))
+    fewer, more = sorted((shingles(body), shingles(other)), key=len)
+    shared = len(fewer & more)
+    if not shared or shared < SHARED * len(fewer) or shared < SHARED_OF_LONGER * len(more):
+        return False
+    if len(fewer) < SHORT and shingles(title) != shingles(other_title):
+        return False
+    return not differ_in_fact(body, other) and not differ_in_fact(title, other_title)
