@@ -185,6 +185,8 @@ class Caifeng:
         self.folder = folder
         kept = {name: value for name, value in os.environ.items() if not name.lower().endswith("_proxy")}
         kept = {name: value for name, value in kept.items() if not name.startswith("CAIFENG_")}
+        # Compiling Scrapy and Django anew for each command would double the time that the tests take.
+        kept.pop("PYTHONDONTWRITEBYTECODE", None)
         self.env = kept | {"CAIFENG_HOME": str(folder / "home"), "CAIFENG_LANG": "en"}
 
     def start(self, *arguments, **env):

@@ -18,7 +18,7 @@ class Evidence:
     field: str
     text: str  # as the page words it
     rule: str
-    where: str = ""  # an element's CSS path, or "body", "title" or "row"
+    where: str = ""  # an element's CSS path, or a name such as "body", "title", "row" or "url"
     span: tuple[int, int] | None = None  # offsets into the record's body or title, as `where` says
 
 

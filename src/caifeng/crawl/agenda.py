@@ -7,6 +7,7 @@ from datetime import datetime, timedelta
 from itertools import count
 
 from caifeng.crawl.frontier import Batch, Entry, Link, State
+from caifeng.crawl.options import Options
 from caifeng.crawl.reasons import may_change
 from caifeng.extract.links import promises_articles
 from caifeng.records import Note
@@ -39,33 +40,23 @@ FINAL_KINDS = ("article", "file", "part", "edition")  # read once; lists and oth
 
 
 class Agenda:
-    def __init__(self, entries: Iterable[Entry], recheck: bool = False) -> None:
+    def __init__(self, entries: Iterable[Entry]) -> None:
         self.entries = {entry.key: entry for entry in entries}
         self.batch = Batch()
-        self._recheck = recheck
         self._queue: list[tuple[int, int, str]] = []
         self._queued: set[str] = set()
         self._serial = count()
         self._met = sum(entry.in_run for entry in self.entries.values())
 
-    def resume(self, start: Link, now: datetime) -> None:
+    def resume(self, start: Link, options: Options, now: datetime) -> None:
         """Queue the start, whatever earlier runs left undone, and the pages that may have changed since."""
         for entry in self.entries.values():
             if entry.state == "waiting":
                 self.queue(entry)
-            elif may_change(entry.reason) or self._is_due(entry, now):
+            elif may_change(entry.reason) or _is_due(entry, options, now):
                 # Last, or a few pages that always fail would end every run before it got anywhere.
                 self.queue(entry, last=True)
         self.offer(start)
-
-    def _is_due(self, entry: Entry, now: datetime) -> bool:
-        if entry.state not in ("stored", "unchanged"):
-            return False
-        if entry.in_run:  # a run carried on after a long break
-            return entry.kind not in FINAL_KINDS and entry.fetched is not None and now - entry.fetched > _STALE
-        if entry.kind in FINAL_KINDS:
-            return self._recheck
-        return entry.link.role not in ("next", "page")  # a later page's address may move, so it is found afresh
 
     def offer(self, link: Link) -> Entry:
         key = link.key
@@ -141,3 +132,15 @@ def _order(entry: Entry) -> int:
         return _FIRST
     is_likely_column = entry.link.role == "menu" and promises_articles(entry.link.label)
     return _ORDER["next" if is_likely_column else entry.link.role]
+
+
+def _is_due(entry: Entry, options: Options, now: datetime) -> bool:
+    if entry.state not in ("stored", "unchanged") or entry.link.is_carried:
+        return False
+    if entry.kind == "file" and options.files and not entry.facts.get("saved", "").startswith(options.files):
+        return True
+    if entry.in_run:  # a run carried on after a long break
+        return entry.kind not in FINAL_KINDS and entry.fetched is not None and now - entry.fetched > _STALE
+    if entry.kind in FINAL_KINDS:
+        return options.recheck
+    return entry.link.role not in ("next", "page")  # a later page's address may move, so it is found afresh

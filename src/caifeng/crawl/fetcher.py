@@ -110,9 +110,11 @@ def redirect_target(reply: Reply) -> str | None:
         return None
     try:
         # Old servers send a Chinese path as raw bytes in their own encoding, and expect the same bytes back.
-        return urljoin(reply.url, quote(location.strip(), safe=_ASCII, errors="surrogateescape"))
+        target = urljoin(reply.url, quote(location.strip(), safe=_ASCII, errors="surrogateescape"))
     except ValueError as error:
         raise Problem("page.bad_address") from error
+    _on_the_wire(target)  # refuses any other scheme
+    return target
 
 
 def _origin(url: str) -> tuple[str, str | None, int]:

@@ -40,7 +40,7 @@ class Indexes:
         if not arrival.content or (arrival.page and b"<html" in arrival.content[:2048].lower()):
             return False
         sites = list(dict.fromkeys((site_of(work.target.url), site_of(arrival.url))))
-        if listing := read_feed(arrival.content, arrival.url, work.target.zone) or self._json(arrival):
+        if listing := read_feed(arrival.content, arrival.url, work.target.zone, work.limits) or self._json(arrival):
             work.site.scope = Scope(sites, None)
             self._columns.turn(entry, listing)
         elif sitemap := read_sitemap(arrival.content, arrival.url, work.limits):
@@ -54,7 +54,7 @@ class Indexes:
 
     def take(self, entry: Entry, arrival: Arrival) -> None:
         work = self._work
-        if feed := read_feed(arrival.content, arrival.url, work.target.zone):
+        if feed := read_feed(arrival.content, arrival.url, work.target.zone, work.limits):
             if entry.link.role == "next":
                 self._columns.turn(entry, feed)
             else:

@@ -21,7 +21,7 @@ from caifeng.crawl.work import Work
 from caifeng.extract.articles import Template, read_article
 from caifeng.extract.editions import read_sheet
 from caifeng.extract.json_lists import detail_page, is_stand_in
-from caifeng.extract.links import is_file
+from caifeng.extract.links import frames, is_file
 from caifeng.extract.page import ParsedPage
 from caifeng.extract.reading import Reading, read_page
 from caifeng.extract.venues import site_name
@@ -50,6 +50,8 @@ class Pages:
         if entry.reread:
             return await self._take(entry, await self._visitor.from_archive(entry))
         entry.fetched = datetime.now(UTC)
+        if entry.kind == "file" and self._work.options.files:
+            entry.etag = entry.modified = ""  # only its text is archived, so a 304 would leave nothing to save
         if link.step:
             listing = await self._visitor.take_step(link.step)
             entry.kind = "list"
@@ -74,7 +76,7 @@ class Pages:
 
     async def _detail(self, link: Link, url: str) -> Arrival:
         reply = await self._visitor.read(self._visitor.data_call(url))
-        html = detail_page(reply.body, Row(link.url, link.label, link.date), self._work.target.zone)
+        html = detail_page(reply.body, Row(link.url, link.label, link.date), self._work.target.zone, self._work.limits)
         if html is None:
             raise self._visitor.wall(reply) or Problem("page.error_page")
         return Arrival(link.url, html.encode(errors="replace"), self._work.parse(html, link.url))
@@ -131,6 +133,8 @@ class Pages:
         await self._keep(entry, sight)
         if sight.shortfall and (sight.reading.kind != "shell" or link.role != "link"):
             self._fall_short(entry, sight.shortfall)
+        elif link.role == "row" and link.date and entry.kind == "other" and not frames(page):
+            raise Problem("page.no_article")
         return None
 
     def _read(self, entry: Entry, page: ParsedPage, is_home: bool) -> Reading:

@@ -11,6 +11,7 @@ from caifeng.crawl.reasons import OUTCOMES
 from caifeng.crawl.rendering import Rendering
 from caifeng.crawl.visit import Arrival, Visitor
 from caifeng.crawl.work import Work
+from caifeng.extract.gaps import has_gap
 from caifeng.extract.guesses import guessed_pages
 from caifeng.extract.json_lists import (
     Recipe,
@@ -20,12 +21,14 @@ from caifeng.extract.json_lists import (
     is_stand_in,
     scripted_recipes,
 )
+from caifeng.extract.links import promises_articles
 from caifeng.extract.lists import read_listing
 from caifeng.extract.page import ParsedPage
 from caifeng.extract.reading import Reading, read_page
 from caifeng.records import Listing, Note, Problem, Row
 
 _TRIED_CALLS = 4
+_IDLE_RENDERS = 5  # in a row, on a weak sign alone: such a site's empty pages are simply empty
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,28 +49,39 @@ class Reach:
         self._fetcher = fetcher
         self._browser = browser
         self._relay = Relay(fetcher, work.limits)
+        self._idle_renders = 0
 
     async def complete(self, entry: Entry, sight: Sight, is_home: bool) -> Sight:
         reading, link = sight.reading, entry.link
         if link.role == "start" and self._work.target.json_list:
             step = first_step(Recipe.stated(**self._work.target.json_list), sight.arrival.url)
             return _with_listing(sight, await self._visitor.take_step(step), keeps_own=False)
-        is_empty = reading.kind == "shell" or (
-            reading.kind == "list" and not reading.rows and not _goes_on(reading.listing)
-        )
         is_cut = reading.listing is not None and reading.listing.has_more and not _goes_on(reading.listing)
+        is_empty = _shows_nothing(reading) and (link.role != "link" or reading.kind in ("shell", "article"))
         if not (is_empty or is_cut):
             return sight
-        if is_empty and (html := embedded_article(sight.page, self._work.target.zone)) and link.role != "menu":
+        if is_empty and link.role != "menu" and (html := embedded_article(sight.page, self._work.target.zone)):
             return self._of_html(entry, sight, html)
-        if not link.row and (better := await self._by_plain_http(entry, sight, is_cut)):
+        if not link.row and reading.kind != "article" and (better := await self._by_plain_http(entry, sight, is_cut)):
             return better
-        if reading.kind != "shell" and not is_cut:
-            return sight  # an empty column
+        if is_cut or reading.kind == "shell":
+            return await self._render(entry, sight, is_home, is_needed=True)
+        if self._idle_renders < _IDLE_RENDERS and has_gap(sight.page):
+            # Where a column or a home page was promised, an empty place is reason enough to tell the user.
+            is_promised = link.role == "start" or (link.role == "menu" and promises_articles(link.label))
+            return await self._render(entry, sight, is_home, is_needed=is_promised and reading.kind != "article")
+        return sight
+
+    async def _render(self, entry: Entry, sight: Sight, is_home: bool, is_needed: bool) -> Sight:
         try:
-            return await self._by_browser(entry, sight, is_home)
+            rendered = await self._by_browser(entry, sight, is_home)
         except Problem as problem:
-            return replace(sight, shortfall=problem.note)
+            return replace(sight, shortfall=problem.note) if is_needed else sight
+        if _shows_nothing(rendered.reading) and not (rendered.menu or rendered.shortfall or is_needed):
+            self._idle_renders += 1
+            return sight
+        self._idle_renders = 0
+        return rendered
 
     async def _by_plain_http(self, entry: Entry, sight: Sight, is_cut: bool) -> Sight | None:
         for recipe in self._recipes(entry, sight.page):
@@ -142,6 +156,14 @@ def _with_listing(sight: Sight, listing: Listing, keeps_own: bool = True) -> Sig
     rows = {row.url: row for row in (*(own.items if keeps_own and sight.reading.listing else ()), *listing.items)}
     merged = replace(listing, items=list(rows.values()), column=own.column or listing.column)
     return replace(sight, reading=Reading("list", listing=merged, rows=merged.items))
+
+
+def _shows_nothing(reading: Reading) -> bool:
+    if article := reading.article:
+        return not (article.body or article.images or article.attachments)
+    if listing := reading.listing:
+        return not (listing.items or _goes_on(listing))
+    return not reading.rows
 
 
 def _goes_on(listing: Listing | None) -> bool:

@@ -19,11 +19,13 @@ UNREMARKABLE = FILTERED | {
     "page.not_asked",
 }
 # Listed, but no later run could do better, so the run is still complete.
-BEYOND_REACH = frozenset({"page.dead", "page.error_page", "page.bad_address", "page.robots", "page.trap"})
+BEYOND_REACH = frozenset(
+    {"page.dead", "page.error_page", "page.bad_address", "page.robots", "page.trap", "page.no_article"}
+)
 
 NEEDS_BROWSER = frozenset({"page.needs_browser", "page.no_browser", "page.browser_off", "page.browser_failed"})
 # The article is there but closed to us, so what its row says is the best that can be had.
-ROW_IS_KEPT = NEEDS_BROWSER | {"page.robots", "page.no_address"}
+ROW_IS_KEPT = NEEDS_BROWSER | {"page.robots", "page.no_address", "page.no_article"}
 
 # The run's outcome when this is why its start page failed, or why it gave up.
 OUTCOMES = {

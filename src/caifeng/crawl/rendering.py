@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from caifeng.crawl.scope import is_too_old
 from caifeng.crawl.work import Work
-from caifeng.extract.json_lists import Recipe, first_step, learn_detail, learn_recipe
+from caifeng.extract.json_lists import Recipe, first_step, is_stand_in, learn_detail, learn_recipe
 from caifeng.extract.links import is_action_label
 from caifeng.extract.lists import read_listing
 from caifeng.extract.page import ParsedPage
@@ -45,32 +45,36 @@ class Rendering:
             rendered = await self._as_list(tab, page, reading)
         if self.is_home:
             rendered = replace(rendered, menu=await self._menu(tab))
-        if rendered.reading.kind == "shell" and not rendered.menu:
+        if rendered.reading.kind == "shell" and not (rendered.menu or rendered.shortfall):
             raise next(iter(tab.relay.faults), Problem("page.browser_failed", detail="empty"))
         return rendered
 
     async def _as_list(self, tab: "Tab", page: ParsedPage, reading: Reading) -> Rendered:
-        first = read_listing(page) if reading.kind != "other" else Listing()
-        if first.next and first.next != page.url and "#" not in first.next:
+        first = read_listing(page)
+        if reading.kind == "list" and first.next and first.next != page.url and "#" not in first.next:
             return Rendered(page, replace(reading, listing=first))
         second, clicked = await tab.more()
         text = page.tree.body.text(separator=" ") if page.tree.body else ""
         recipe = learn_recipe(tab.relay.calls, first.items, text)
         has_grown = bool(_urls(read_listing(second)) - _urls(first))
-        if recipe and (listing := await self._proven(tab, recipe, must_go_on=has_grown)):
+        if recipe and (listing := await self._proven(tab, recipe, first, has_grown)):
             recipe = await self._with_detail(tab, recipe, listing.items[0])
             listing = await tab.relay.in_crawl(self.take_step(first_step(recipe, self.url)))
             return Rendered(page, _with_rows(reading, replace(listing, column=first.column)), recipe)
+        if recipe and not first.items:
+            return Rendered(page, reading, shortfall=Note("page.closed_list"))
         if reading.kind != "list" and not has_grown:
             return Rendered(page, reading)
         return await self._by_clicking(tab, page, reading, first, second, clicked)
 
-    async def _proven(self, tab: "Tab", recipe: Recipe, must_go_on: bool) -> Listing | None:
+    async def _proven(self, tab: "Tab", recipe: Recipe, shown: Listing, must_go_on: bool) -> Listing | None:
         """The first page as plain HTTP gives it, if that is as good as the browser's."""
         try:
             listing = await tab.relay.in_crawl(self.take_step(first_step(recipe, self.url)))
         except Problem:
             return None  # a signed or one-time call works in the browser alone
+        if shown.items and any(is_stand_in(row.url) and not row.content for row in listing.items):
+            return None  # the page has the rows' addresses, and the call's ids don't give them
         goes_on = bool(listing.step or listing.next)
         return listing if listing.items and (goes_on or not (must_go_on or listing.has_more)) else None
 

@@ -63,7 +63,7 @@ class _Run:
     def __init__(self, work: Work, fetcher: Fetcher, browser: Browser) -> None:
         self._work = work
         self._agenda = work.agenda
-        self._agenda.resume(Link(work.target.url, "start"), datetime.now(UTC))
+        self._agenda.resume(Link(work.target.url, "start"), work.options, datetime.now(UTC))
         self._keeper = Keeper(work)
         self._columns = Columns(work)
         self._pages = Pages(work, fetcher, browser, self._keeper, self._columns)
@@ -163,7 +163,8 @@ class _Run:
             self._keeper.keep_row(entry, link.url)
         is_skipped = reason.code in UNREMARKABLE or reason.code == "page.robots"
         self._agenda.settle(entry, "skipped" if is_skipped else "failed", reason)
-        if link.role == "edition" and link.idle and reason.code == "page.no_edition":
+        if reason.code == "page.no_edition":
+            entry.kind = "edition"  # a day that has passed is not asked for again
             self._columns.day_before(link, link.idle)
         if link.role == "start" and reason.code not in NEEDS_BROWSER:
             self._start_fault = reason

@@ -9,12 +9,13 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 from caifeng.extract.outline.scripts import clicked_address
 from caifeng.extract.page import ParsedPage
 from caifeng.extract.vocabulary import any_of, load
-from caifeng.urls import is_route
+from caifeng.urls import is_route, site_of
 
 _WORDS = load("links")
 _FILE = re.compile(rf"\.{any_of(_WORDS['files'])}$", re.I)
 _ACTION = re.compile(any_of(_WORDS["actions"]), re.I)
 _LIBRARY = re.compile(any_of(_WORDS["libraries"]), re.I)
+_NO_MENU = re.compile(any_of([*_WORDS["libraries"], *_WORDS["programs"]]), re.I)
 _COLUMN = re.compile(any_of(_WORDS["columns"]), re.I)
 _ACTION_LABEL = re.compile(any_of(_WORDS["action_labels"]), re.I)
 _ADDRESS = re.compile(r"(?:https?:/|\.{0,2})/\S+|\S+\.(?:s?html?|aspx?|jsp|php)(?:\?\S*)?", re.I)
@@ -80,10 +81,17 @@ def frames(page: ParsedPage) -> list[str]:
     return [url for source in sources if (url := web_address(page, source)) and not is_file(url)]
 
 
+def own_scripts(page: ParsedPage) -> list[str]:
+    """The script files of the page's own site, but for well-known libraries."""
+    sources = (node.attrs.get("src") or "" for node in page.declared("script"))
+    urls = (web_address(page, source) for source in sources if not _LIBRARY.search(source))
+    return [url for url in urls if url and site_of(url) == site_of(page.base)]
+
+
 def menu_scripts(page: ParsedPage) -> list[str]:
     """Script files that may write a menu into the place where they stand."""
     sources = (node.attrs.get("src") or "" for node in page.declared("script") if node.parent != page.tree.head)
-    return [url for source in sources if not _LIBRARY.search(source) and (url := web_address(page, source))]
+    return [url for source in sources if not _NO_MENU.search(source) and (url := web_address(page, source))]
 
 
 def web_address(page: ParsedPage, href: str) -> str | None:

@@ -34,7 +34,7 @@ async def collect(run_id: int, shared: Shared) -> None:
 async def _hold(lease: Lease, shared: Shared) -> None:
     run, entries = await in_database(_load, lease.run_id)
     source, options = run.source, options_of(run)
-    site, agenda = Site.from_data(source.learned, source.name), Agenda(entries, options.recheck)
+    site, agenda = Site.from_data(source.learned, source.name), Agenda(entries)
     work = Work(target_of(source), options, shared.settings, site, agenda, TableFrontier(lease, source.pk))
     await in_database(finish_run, lease, *await shared.run(work))
 

@@ -2,22 +2,22 @@
 
 import sys
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import fields
+from dataclasses import asdict, fields
 from typing import Any, cast
 
 from django.db import connection, models
 
 from caifeng.crawl.frontier import Entry, Link, State
-from caifeng.records import Note
+from caifeng.records import Note, Step
 from caifeng.store.models import Archive, Page
-from caifeng.store.values import parse_moment
+from caifeng.store.values import parse_moment, storable
 
 if sys.version_info >= (3, 14):
     from compression import zstd
 else:
     from backports import zstd
 
-_LINK_FIELDS = [field.name for field in fields(Link) if field.name not in ("url", "date")]
+_LINK_FIELDS = [field.name for field in fields(Link) if field.name not in ("url", "date", "step")]
 _ENTRY_FIELDS = ("address", "etag", "modified", "digest", "fingerprint", "reread", "facts")
 
 
@@ -25,7 +25,8 @@ def load_entries(source_id: int, run_id: int | None) -> Iterator[Entry]:
     pages = Page.objects.filter(source_id=source_id).order_by("id")
     columns = ("key", "run_id", "url", "state", "kind", "fetched", "trail")
     for key, met_by, url, state, kind, fetched, trail in pages.values_list(*columns).iterator():
-        link = Link(url, date=parse_moment(trail.pop("date", None)), **trail.pop("link"))
+        step = Step(**trail.pop("step")) if "step" in trail else None
+        link = Link(url, date=parse_moment(trail.pop("date", None)), step=step, **trail.pop("link"))
         reason = Note(*trail.pop("reason")) if "reason" in trail else None
         yield Entry(key, link, cast(State, state), reason, met_by == run_id, kind, fetched=fetched, **trail)
 
@@ -37,7 +38,7 @@ def save_entries(source_id: int, run_id: int | None, entries: Iterable[Entry]) -
             source_id=source_id,
             key=entry.key,
             run_id=run_id,
-            url=entry.link.url,
+            url=storable(entry.link.url),
             state=entry.state,
             kind=entry.kind,
             fetched=entry.fetched,
@@ -65,6 +66,8 @@ def _trail(entry: Entry) -> dict[str, Any]:
     trail["link"] = {name: value for name in _LINK_FIELDS if (value := getattr(link, name))}
     if link.date:
         trail["date"] = link.date.isoformat()
+    if link.step:
+        trail["step"] = asdict(link.step)
     if entry.reason:
         trail["reason"] = [entry.reason.code, entry.reason.values]
     return trail

@@ -11,7 +11,7 @@ from django.utils import timezone
 from caifeng import records
 from caifeng.store.models import Record, Source
 from caifeng.store.sources import display_name
-from caifeng.store.values import from_json, to_json
+from caifeng.store.values import from_json, storable, to_json
 from caifeng.urls import digest
 
 _REWRITTEN = ["digest", "changed_run", "day", "time", "url", "title", "column", "flags", "body", "fields", "evidence"]
@@ -53,11 +53,11 @@ def _rows(source_id: int, run_id: int | None, pages: Mapping[str, list[records.R
                 day=published.date() if isinstance(published, datetime) else published,
                 time=published.time() if isinstance(published, datetime) else None,
                 collected=now,
-                url=record.url,
-                title=record.title,
-                column=record.column,
+                url=storable(record.url),
+                title=record.title and storable(record.title),
+                column=storable(record.column),
                 flags=record.flags,
-                body=record.body,
+                body=storable(record.body),
                 fields=to_json(record.fields),
                 evidence=[[e.field, e.text, e.rule, e.where, e.span] for e in record.evidence],
             )

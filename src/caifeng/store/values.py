@@ -1,9 +1,16 @@
-"""Dates as JSON columns hold them."""
+"""Dates and text as the database holds them."""
 
+import re
 from datetime import date, datetime
 from typing import Any
 
 _DATE_FIELDS = ("start", "end", "signup_deadline", "signed", "since")
+_UNSTORABLE = re.compile("[\0\ud800-\udfff]")
+
+
+def storable(text: str) -> str:
+    """JSON and documents can hold a NUL or half a surrogate pair, which would fail a whole batch. Lengths are kept."""
+    return _UNSTORABLE.sub("\ufffd", text)
 
 
 def parse_moment(text: str | None) -> date | None:

@@ -69,13 +69,14 @@ class Relay:
             return None
         try:
             reply = self._cache.get(request.url) or await self._fetch(request)
+            target = redirect_target(reply)
         except Problem as problem:
             self.faults += [] if kind == "stylesheet" else [problem]
             return None
-        if target := redirect_target(reply):
+        if target:
             # A redirect that the browser followed itself would not come back here.
             script = f"<script>location.replace({json.dumps(target).replace('<', '%3C')})</script>"
-            return {"content_type": "text/html", "body": script} if target.startswith("http") else None
+            return {"content_type": "text/html", "body": script}
         headers = {name: text for name, text in reply.headers.items() if name not in _NOT_RETURNED and text.isascii()}
         return {"status": reply.status, "headers": headers, "body": reply.body}
 

@@ -49,6 +49,8 @@ def file_name(
     labelled = _split(_SIZE.sub("", tidy(label or "")).strip())
     candidates = [stated[0], *(name for name in stated[1:] if name[1]), labelled]
     stems = [stem for stem, _ in candidates if stem]
+    if not stated[0][0] and labelled[1] and not labelled[0].isascii():
+        stems.insert(0, labelled[0])  # the link shows the name that the file had before the site gave it an ASCII one
     stem = next((stem for stem in stems if not _IDENTIFIER.fullmatch(stem)), stems[0] if stems else "")
     suffix = next((suffix for _, suffix in candidates if suffix), None) or _suffix_for(content_type or "")
     return _safe(stem, suffix)
