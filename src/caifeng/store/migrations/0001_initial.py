@@ -122,6 +122,7 @@ class Migration(migrations.Migration):
                 ("zone", models.CharField(default="Asia/Shanghai", max_length=64)),
                 ("json_list", models.JSONField(default=dict)),
                 ("login", models.JSONField(default=dict)),
+                ("focus", models.JSONField(default=dict)),
                 ("learned", models.JSONField(default=dict)),
                 ("is_demo", models.BooleanField(default=False)),
                 ("created", models.DateTimeField(auto_now_add=True)),
@@ -247,6 +248,30 @@ class Migration(migrations.Migration):
             ],
             options={
                 "constraints": [models.UniqueConstraint(fields=("source", "key"), name="one_archive_a_key")],
+            },
+        ),
+        migrations.CreateModel(
+            name="WrapperVersion",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("name", models.CharField(max_length=200)),
+                ("number", models.IntegerField()),
+                ("text", models.TextField()),
+                ("is_active", models.BooleanField()),
+                ("is_repair", models.BooleanField()),
+                ("changes", models.JSONField(default=list)),
+                ("created", models.DateTimeField(auto_now_add=True)),
+                (
+                    "source",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="wrappers", to="store.source"
+                    ),
+                ),
+            ],
+            options={
+                "constraints": [
+                    models.UniqueConstraint(fields=("source", "name", "number"), name="one_version_a_number")
+                ],
             },
         ),
     ]
