@@ -30,7 +30,7 @@ def save_records(source_id: int, run_id: int | None, pages: Mapping[str, list[re
             continue
         row.pk = pk
         row.changed_run_id = old_run if row.digest == old_digest else run_id
-        row.save(update_fields=_REWRITTEN)
+        row.save(update_fields=[*_REWRITTEN, "is_pending"])
     Record.objects.bulk_create(added)
     if held:
         Record.objects.filter(pk__in=[pk for pk, *_ in held.values()]).delete()

@@ -90,10 +90,10 @@ def sentences(text: str) -> list[Span]:
     return [found.span() for found in _SENTENCE.finditer(text[:MAX_CHARACTERS])]
 
 
-def term_pattern(term: str, ending: str = "") -> str:
+def term_pattern(term: str, ending: str = "", *, open_start: bool = False, open_end: bool = False) -> str:
     """A regex for a folded term: anywhere in Chinese, but an English word only whole, or with `ending`."""
-    before = f"(?<![{LETTERS}])" if _LETTER.match(term[0]) else ""
-    after = f"{ending}(?![{LETTERS}])" if _LETTER.match(term[-1]) else ""
+    before = f"(?<![{LETTERS}])" if _LETTER.match(term[0]) and not open_start else ""
+    after = f"{ending}(?![{LETTERS}])" if _LETTER.match(term[-1]) and not open_end else ""
     return before + r"\s+".join(map(re.escape, term.split())) + after
 
 

@@ -15,6 +15,46 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.CreateModel(
+            name="Record",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("key", models.CharField(max_length=32)),
+                ("kind", models.CharField(max_length=16)),
+                ("position", models.IntegerField()),
+                ("digest", models.CharField(max_length=32)),
+                ("is_pending", models.BooleanField(db_index=True, default=True)),
+                ("day", models.DateField(db_index=True, null=True)),
+                ("time", models.TimeField(null=True)),
+                ("collected", models.DateTimeField()),
+                ("url", models.TextField()),
+                ("title", models.TextField(null=True)),
+                ("column", models.TextField()),
+                ("flags", models.JSONField()),
+                ("linked", models.JSONField(null=True)),
+                ("body", models.TextField()),
+                ("fields", models.JSONField()),
+                ("evidence", models.JSONField()),
+                (
+                    "same_as",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="copies",
+                        to="store.record",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Fitted",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("name", models.CharField(max_length=16, unique=True)),
+                ("stamp", models.CharField(max_length=100)),
+                ("data", models.JSONField()),
+            ],
+        ),
+        migrations.CreateModel(
             name="Host",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
@@ -30,6 +70,28 @@ class Migration(migrations.Migration):
                 ("origin", models.CharField(max_length=255, unique=True)),
                 ("text", models.TextField()),
                 ("fetched", models.DateTimeField()),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Run",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("site", models.CharField(max_length=255)),
+                ("options", models.JSONField(default=dict)),
+                ("started", models.DateTimeField(auto_now_add=True)),
+                ("finished", models.DateTimeField(null=True)),
+                ("lease", models.IntegerField(default=0)),
+                ("lease_until", models.DateTimeField(null=True)),
+                ("holder", models.CharField(default="", max_length=300)),
+                ("done", models.IntegerField(default=0)),
+                ("waiting", models.IntegerField(default=0)),
+                ("report", models.JSONField(null=True)),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Story",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
             ],
         ),
         migrations.CreateModel(
@@ -110,6 +172,45 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Band",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("key", models.BigIntegerField(db_index=True)),
+                (
+                    "record",
+                    models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name="+", to="store.record"),
+                ),
+            ],
+        ),
+        migrations.AddField(
+            model_name="record",
+            name="changed_run",
+            field=models.ForeignKey(
+                null=True, on_delete=django.db.models.deletion.SET_NULL, related_name="+", to="store.run"
+            ),
+        ),
+        migrations.AddField(
+            model_name="record",
+            name="first_run",
+            field=models.ForeignKey(
+                null=True, on_delete=django.db.models.deletion.SET_NULL, related_name="+", to="store.run"
+            ),
+        ),
+        migrations.CreateModel(
+            name="SearchText",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("title", models.TextField()),
+                ("text", models.TextField()),
+                (
+                    "record",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="search_text", to="store.record"
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Source",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
@@ -134,81 +235,24 @@ class Migration(migrations.Migration):
                 ),
             ],
         ),
-        migrations.CreateModel(
-            name="Run",
-            fields=[
-                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("site", models.CharField(max_length=255)),
-                ("options", models.JSONField(default=dict)),
-                ("started", models.DateTimeField(auto_now_add=True)),
-                ("finished", models.DateTimeField(null=True)),
-                ("lease", models.IntegerField(default=0)),
-                ("lease_until", models.DateTimeField(null=True)),
-                ("holder", models.CharField(default="", max_length=300)),
-                ("done", models.IntegerField(default=0)),
-                ("waiting", models.IntegerField(default=0)),
-                ("report", models.JSONField(null=True)),
-                (
-                    "active_for",
-                    models.OneToOneField(
-                        null=True, on_delete=django.db.models.deletion.CASCADE, related_name="+", to="store.source"
-                    ),
-                ),
-                (
-                    "source",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE, related_name="runs", to="store.source"
-                    ),
-                ),
-            ],
+        migrations.AddField(
+            model_name="run",
+            name="active_for",
+            field=models.OneToOneField(
+                null=True, on_delete=django.db.models.deletion.CASCADE, related_name="+", to="store.source"
+            ),
         ),
-        migrations.CreateModel(
-            name="Record",
-            fields=[
-                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("key", models.CharField(max_length=32)),
-                ("kind", models.CharField(max_length=16)),
-                ("position", models.IntegerField()),
-                ("digest", models.CharField(max_length=32)),
-                ("day", models.DateField(db_index=True, null=True)),
-                ("time", models.TimeField(null=True)),
-                ("collected", models.DateTimeField()),
-                ("url", models.TextField()),
-                ("title", models.TextField(null=True)),
-                ("column", models.TextField()),
-                ("flags", models.JSONField()),
-                ("linked", models.JSONField(null=True)),
-                ("body", models.TextField()),
-                ("fields", models.JSONField()),
-                ("evidence", models.JSONField()),
-                (
-                    "same_as",
-                    models.ForeignKey(
-                        null=True,
-                        on_delete=django.db.models.deletion.SET_NULL,
-                        related_name="copies",
-                        to="store.record",
-                    ),
-                ),
-                (
-                    "changed_run",
-                    models.ForeignKey(
-                        null=True, on_delete=django.db.models.deletion.SET_NULL, related_name="+", to="store.run"
-                    ),
-                ),
-                (
-                    "first_run",
-                    models.ForeignKey(
-                        null=True, on_delete=django.db.models.deletion.SET_NULL, related_name="+", to="store.run"
-                    ),
-                ),
-                ("source", models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, to="store.source")),
-            ],
-            options={
-                "constraints": [
-                    models.UniqueConstraint(fields=("source", "kind", "key", "position"), name="one_record_a_place")
-                ],
-            },
+        migrations.AddField(
+            model_name="run",
+            name="source",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE, related_name="runs", to="store.source"
+            ),
+        ),
+        migrations.AddField(
+            model_name="record",
+            name="source",
+            field=models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, to="store.source"),
         ),
         migrations.CreateModel(
             name="Page",
@@ -231,9 +275,6 @@ class Migration(migrations.Migration):
                     models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, to="store.source"),
                 ),
             ],
-            options={
-                "constraints": [models.UniqueConstraint(fields=("source", "key"), name="one_page_a_key")],
-            },
         ),
         migrations.CreateModel(
             name="Archive",
@@ -246,9 +287,90 @@ class Migration(migrations.Migration):
                     models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, to="store.source"),
                 ),
             ],
-            options={
-                "constraints": [models.UniqueConstraint(fields=("source", "key"), name="one_archive_a_key")],
-            },
+        ),
+        migrations.CreateModel(
+            name="ToneCorrection",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("tone", models.CharField(max_length=8)),
+                (
+                    "record",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="store.record"
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Topic",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("name", models.CharField(max_length=200, unique=True)),
+                ("keywords", models.JSONField(default=list)),
+                ("must", models.JSONField(default=list)),
+                ("must_not", models.JSONField(default=list)),
+                ("threshold", models.FloatField(default=0.5)),
+                ("revision", models.IntegerField(default=0)),
+                ("model", models.JSONField(null=True)),
+                ("fitted_to", models.CharField(default="", max_length=120)),
+                ("created", models.DateTimeField(auto_now_add=True)),
+                (
+                    "owner",
+                    models.ForeignKey(
+                        null=True, on_delete=django.db.models.deletion.SET_NULL, to=settings.AUTH_USER_MODEL
+                    ),
+                ),
+                (
+                    "parent",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="children",
+                        to="store.topic",
+                    ),
+                ),
+                ("sources", models.ManyToManyField(related_name="topics", to="store.source")),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Match",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("score", models.FloatField()),
+                (
+                    "record",
+                    models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name="+", to="store.record"),
+                ),
+                (
+                    "topic",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="matches",
+                        to="store.topic",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Mark",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("is_relevant", models.BooleanField()),
+                (
+                    "record",
+                    models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name="+", to="store.record"),
+                ),
+                (
+                    "topic",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="marks",
+                        to="store.topic",
+                    ),
+                ),
+            ],
         ),
         migrations.CreateModel(
             name="WrapperVersion",
@@ -268,10 +390,67 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
+        ),
+        migrations.CreateModel(
+            name="Analysis",
+            fields=[
+                (
+                    "record",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="analysis",
+                        serialize=False,
+                        to="store.record",
+                    ),
+                ),
+                ("digest", models.CharField(max_length=32)),
+                ("tone", models.CharField(default="", max_length=8)),
+                ("keywords", models.JSONField(default=list)),
+                (
+                    "story",
+                    models.ForeignKey(
+                        null=True, on_delete=django.db.models.deletion.SET_NULL, related_name="+", to="store.story"
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Pending",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("step", models.CharField(max_length=16)),
+                (
+                    "record",
+                    models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name="+", to="store.record"),
+                ),
+            ],
             options={
-                "constraints": [
-                    models.UniqueConstraint(fields=("source", "name", "number"), name="one_version_a_number")
-                ],
+                "constraints": [models.UniqueConstraint(fields=("step", "record"), name="one_pending_a_step")],
             },
+        ),
+        migrations.AddConstraint(
+            model_name="record",
+            constraint=models.UniqueConstraint(fields=("source", "kind", "key", "position"), name="one_record_a_place"),
+        ),
+        migrations.AddConstraint(
+            model_name="page",
+            constraint=models.UniqueConstraint(fields=("source", "key"), name="one_page_a_key"),
+        ),
+        migrations.AddConstraint(
+            model_name="archive",
+            constraint=models.UniqueConstraint(fields=("source", "key"), name="one_archive_a_key"),
+        ),
+        migrations.AddConstraint(
+            model_name="match",
+            constraint=models.UniqueConstraint(fields=("topic", "record"), name="one_match_a_record"),
+        ),
+        migrations.AddConstraint(
+            model_name="mark",
+            constraint=models.UniqueConstraint(fields=("topic", "record"), name="one_mark_a_record"),
+        ),
+        migrations.AddConstraint(
+            model_name="wrapperversion",
+            constraint=models.UniqueConstraint(fields=("source", "name", "number"), name="one_version_a_number"),
         ),
     ]

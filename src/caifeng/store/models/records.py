@@ -15,6 +15,8 @@ class Record(models.Model):
     changed_run = models.ForeignKey(Run, null=True, on_delete=models.SET_NULL, related_name="+")
     # Set on an event that another record tells as well, and on a profile that a better one outranks.
     same_as = models.ForeignKey("self", null=True, on_delete=models.SET_NULL, related_name="copies")
+    # Set by whatever writes its text, and cleared when search and analysis have queued it.
+    is_pending = models.BooleanField(default=True, db_index=True)
     day = models.DateField(null=True, db_index=True)  # as the page shows it
     time = models.TimeField(null=True)
     collected = models.DateTimeField()

@@ -23,6 +23,7 @@ def parse(text: str) -> Query | None:
     """The query, or None when it asks for nothing.
 
     Words side by side must all occur. `OR` (or `|`) binds less tightly than that, and `NOT` (or `-`) more.
+    A `*` at either end lets an English word go on there.
     Operators are upper-case. Stray ones are dropped, open quotes and brackets close at the end, and
     what lies beyond the limits above is ignored.
 
@@ -39,7 +40,12 @@ def _pieces(text: str) -> Iterator[Term | str]:
         if sign := found["sign"] or _OPERATORS.get(typed):
             yield sign
         elif words and found[0] != "-":
-            yield Term(" ".join(words))
+            yield Term(" ".join(words)) if found[0].startswith('"') else _unquoted(found[0])
+
+
+def _unquoted(word: str) -> Term:
+    core = word.strip("*")
+    return Term(core, word.startswith("*"), word.endswith("*")) if core else Term(word)
 
 
 def _balanced(pieces: Iterator[Term | str]) -> Iterator[Term | str]:

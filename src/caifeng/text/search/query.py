@@ -1,7 +1,7 @@
 """A query as a tree, and what it means."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
 
 from caifeng.text.folding import fold
@@ -13,6 +13,8 @@ class Term:
     """Folded text, found anywhere; but an English word only whole, and a space stands for any white space."""
 
     text: str
+    open_start: bool = field(default=False, repr=False)  # it may begin inside an English word, as *brary asks
+    open_end: bool = field(default=False, repr=False)
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,7 +57,7 @@ def wanted_terms(query: Query, wanted: bool = True) -> list[Term]:
 
 @lru_cache(maxsize=1024)
 def pattern(term: Term) -> re.Pattern[str]:
-    return re.compile(term_pattern(term.text))
+    return re.compile(term_pattern(term.text, open_start=term.open_start, open_end=term.open_end))
 
 
 def _holds(query: Query, folded: str) -> bool:

@@ -27,6 +27,7 @@ def index_tokens(*texts: str) -> list[str]:
 def index_query(query: Query) -> Query | None:
     """A tree of `And` and `Or` over single tokens that every match satisfies, though others may too.
 
+    A token with an open end stands for all that begin with it.
     None means that the index can't help, as with `-取消` or `%`: check every record.
     """
     return _narrowed(query, wanted=True)
@@ -37,14 +38,18 @@ def _narrowed(query: Query, wanted: bool) -> Query | None:
         return _narrowed(query.part, not wanted)
     if isinstance(query, Term):
         # A record may have all of a term's tokens and yet lack the term, so an unwanted term rules nothing out.
-        tokens = list(_term_tokens(query.text)) if wanted else []
-        return joined(And, [Term(tokens[at]) for at in spread(len(tokens), MAX_TERM_TOKENS)])
+        tokens = list(_term_tokens(query)) if wanted else []
+        return joined(And, [tokens[at] for at in spread(len(tokens), MAX_TERM_TOKENS)])
     parts = [part for child in query.parts if (part := _narrowed(child, wanted))]
     if isinstance(query, And) == wanted:
         return joined(And, parts)
     return joined(Or, parts) if len(parts) == len(query.parts) else None
 
 
-def _term_tokens(folded: str) -> Iterator[str]:
-    for word, characters in _RUN.findall(folded):
-        yield from map(add, characters, characters[1:]) if len(characters) > 1 else [characters or word[:MAX_WORD]]
+def _term_tokens(term: Term) -> Iterator[Term]:
+    for run in _RUN.finditer(term.text):
+        word, characters = run.groups()
+        if characters:
+            yield from map(Term, map(add, characters, characters[1:]) if len(characters) > 1 else [characters])
+        elif not (term.open_start and run.start() == 0):
+            yield Term(word[:MAX_WORD], open_end=term.open_end and run.end() == len(term.text))

@@ -1,0 +1,167 @@
+"""Fitting topics to the collection, and scoring records against them. Importing this loads numpy."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+
+from django.db import transaction
+
+from caifeng.store.bulk import chunks, insert
+from caifeng.store.glossary import glossary_stamp, load_glossary
+from caifeng.store.index import INDEX, matching
+from caifeng.store.models import Fitted, Mark, Match, Record, Topic
+from caifeng.store.pending import Step, catch_up, report, requeue, stamp_of
+from caifeng.store.texts import Text, texts_of
+from caifeng.store.topics import LOWEST_THRESHOLD
+from caifeng.text import topics as pure
+from caifeng.text.mentions import folded_keywords
+from caifeng.text.search import Term
+from caifeng.text.topics.fitting import MAX_MARKS, fit_topic
+from caifeng.text.topics.model import Model
+from caifeng.text.topics.space import Placed, Space, fit_space
+from caifeng.text.vectors import Bag, spread
+from caifeng.text.words import Glossary
+
+GROWTH = 0.5  # the space is fitted again when the collection has grown by this much, which evens the cost out
+MAX_HITS = 300  # of a topic's keywords, added to the sample
+
+Scores = dict[int, float]  # by topic
+
+
+class _Sample:
+    """A random sample of the collection, read at most once however many topics are fitted."""
+
+    def __init__(self, glossary: Glossary) -> None:
+        self.glossary = glossary
+        self.ids = list(Record.objects.exclude(kind="activity").order_by("id").values_list("id", flat=True))
+        self.bags = self.read([self.ids[at] for at in spread(len(self.ids), pure.SAMPLE_SIZE)])
+
+    def read(self, ids: Sequence[int]) -> dict[int, Bag]:
+        bags: dict[int, Bag] = {}
+        for chunk in chunks(ids):
+            bags |= {text.id: Bag.of(text.whole, self.glossary) for text in texts_of(chunk)}
+            report("sample", len(bags), len(ids))
+        return bags
+
+    def hits(self, topic: Topic) -> list[Bag]:
+        """Records with the keywords that the sample lacks, so that a rare topic has enough to learn from."""
+        keywords = folded_keywords(topic.keywords or topic.must)
+        if len(self.ids) <= pure.SAMPLE_SIZE or not keywords:
+            return []
+        catch_up(INDEX)
+        found = {pk for word in keywords for pk in matching(Term(word)).values_list("record_id", flat=True)}
+        others = [pk for pk in self.ids if pk in found and pk not in self.bags]
+        wanted = max(MAX_HITS - len(found & self.bags.keys()), 0)
+        return list(self.read([others[at] for at in spread(len(others), wanted)]).values())
+
+
+@dataclass(frozen=True, slots=True)
+class _Judge:
+    """A fitted topic, with what overrides its scores."""
+
+    topic_id: int
+    model: Model
+    sources: set[int]
+    marks: dict[int, bool]
+
+    def score(self, text: Text, placed: Placed) -> float:
+        if text.id in self.marks:
+            return float(self.marks[text.id])
+        return self.model.score(placed) if not self.sources or text.source_id in self.sources else 0
+
+
+def explain(topic_id: int, texts: Sequence[Text]) -> dict[int, list[str]]:
+    """The words of each text that speak for the topic."""
+    space = _space(stamp_of("space"))
+    judge = next((judge for judge in _judges(space, []) if judge.topic_id == topic_id), None)
+    return {text.id: judge.model.explain(space.read(text.whole), space) if judge else [] for text in texts}
+
+
+def _fit() -> None:
+    """Fit again whatever is out of date: the space, and each topic."""
+    glossary, sample = load_glossary(), None
+    if not _still_fits(stamp := stamp_of("space"), glossary):
+        sample = _Sample(glossary)
+        stamp = _fit_space(sample)
+    if stale := [topic for topic in Topic.objects.defer("model") if topic.fitted_to != f"{topic.revision} {stamp}"]:
+        _fit_topics(stale, sample or _Sample(glossary), stamp)
+
+
+def _still_fits(stamp: str, glossary: Glossary) -> bool:
+    if not stamp:
+        return False
+    size, last, words = stamp.split("/")
+    arrived = Record.objects.filter(pk__gt=int(last)).exclude(kind="activity").count()
+    return words == glossary_stamp(glossary) and arrived <= GROWTH * int(size)
+
+
+def _fit_space(sample: _Sample) -> str:
+    stamp = f"{len(sample.ids)}/{max(sample.ids, default=0)}/{glossary_stamp(sample.glossary)}"
+    space = fit_space(list(sample.bags.values()), sample.glossary)
+    Fitted.objects.update_or_create(name="space", defaults={"stamp": stamp, "data": space.to_data()})
+    _space.cache_clear()
+    return stamp
+
+
+def _fit_topics(topics: list[Topic], sample: _Sample, stamp: str) -> None:
+    space = _space(stamp)
+    placed = [space.place(bag) for bag in sample.bags.values()]
+    models = {topic: _model(topic, [*placed, *map(space.place, sample.hits(topic))], space) for topic in topics}
+    with transaction.atomic():
+        for topic, model in models.items():
+            # One that was edited meanwhile stays out of date.
+            unchanged = Topic.objects.filter(pk=topic.pk, revision=topic.revision)
+            unchanged.update(model=model.to_data(), fitted_to=f"{topic.revision} {stamp}")
+        requeue("topics")
+
+
+def _model(topic: Topic, sample: list[Placed], space: Space) -> Model:
+    taught = pure.Topic(topic.keywords, topic.must, topic.must_not, _marked(topic, True), _marked(topic, False))
+    return fit_topic(taught, sample, space)
+
+
+def _marked(topic: Topic, is_relevant: bool) -> list[str]:
+    latest = topic.marks.filter(is_relevant=is_relevant).order_by("-id").values_list("record_id", flat=True)
+    return [text.whole for text in texts_of(latest[:MAX_MARKS])]
+
+
+@lru_cache(maxsize=1)
+def _space(stamp: str) -> Space:
+    return Space.from_data(Fitted.objects.get(name="space").data) if stamp else fit_space([])
+
+
+def _judges(space: Space, ids: list[int]) -> list[_Judge]:
+    """A topic fitted in another space is being fitted again, which will queue every record."""
+    marks = list(Mark.objects.filter(record__in=ids))
+    return [
+        _Judge(
+            topic.pk,
+            Model.from_data(topic.model),
+            {source.pk for source in topic.sources.all()},
+            {mark.record_id: mark.is_relevant for mark in marks if mark.topic_id == topic.pk},
+        )
+        for topic in Topic.objects.prefetch_related("sources")
+        if topic.model and topic.model["space"] == space.digest
+    ]
+
+
+def _scores(texts: list[Text]) -> dict[int, Scores]:
+    space = _space(stamp_of("space"))
+    judges = _judges(space, [text.id for text in texts])
+    placed = ((text, space.read(text.whole)) for text in texts)
+    return {text.id: {judge.topic_id: judge.score(text, place) for judge in judges} for text, place in placed}
+
+
+def _save(scores: dict[int, Scores]) -> None:
+    topics = set(Topic.objects.values_list("id", flat=True))
+    Match.objects.filter(record__in=scores).delete()
+    rows = [
+        (topic, record, round(float(score), 4))
+        for record, by_topic in scores.items()
+        for topic, score in by_topic.items()
+        if score >= LOWEST_THRESHOLD and topic in topics
+    ]
+    insert(Match, ("topic_id", "record_id", "score"), rows)
+
+
+MATCHING = Step("topics", _scores, _save, prepare=_fit)
