@@ -50,6 +50,7 @@ class Limits:
     upload_bytes: int = 20 * MIB
     site_list_rows: int = 10_000
     lease_seconds: float = 60
+    query_seconds: float = 5
     regex_seconds: float = 0.1
 
     @classmethod
