@@ -8,72 +8,17 @@ _TAG = re.compile(
     re.I | re.S,
 )
 # Elements that hold nothing, or that the parser opens only once.
-_FLAT = frozenset(
-    [
-        "area",
-        "base",
-        "basefont",
-        "bgsound",
-        "body",
-        "br",
-        "col",
-        "colgroup",
-        "embed",
-        "form",
-        "frame",
-        "head",
-        "hr",
-        "html",
-        "image",
-        "img",
-        "input",
-        "keygen",
-        "link",
-        "meta",
-        "param",
-        "source",
-        "track",
-        "wbr",
-    ]
-)
-_BLOCKS = frozenset(
-    [
-        "article",
-        "aside",
-        "blockquote",
-        "center",
-        "dd",
-        "div",
-        "dl",
-        "dt",
-        "fieldset",
-        "figure",
-        "footer",
-        "h1",
-        "h2",
-        "h3",
-        "h4",
-        "h5",
-        "h6",
-        "header",
-        "li",
-        "main",
-        "nav",
-        "object",
-        "ol",
-        "p",
-        "pre",
-        "section",
-        "table",
-        "tbody",
-        "td",
-        "tfoot",
-        "th",
-        "thead",
-        "tr",
-        "ul",
-    ]
-)
+_FLAT = {
+    "area", "base", "basefont", "bgsound", "body", "br", "col", "colgroup", "embed", "form", "frame", "head", "hr",
+    "html", "image", "img", "input", "keygen", "link", "meta", "param", "source", "track", "wbr",
+}  # fmt: skip
+_BLOCKS = {
+    "article", "aside", "blockquote", "center", "dd", "div", "dl", "dt", "fieldset", "figure", "footer", "h1", "h2",
+    "h3", "h4", "h5", "h6", "header", "li", "main", "nav", "object", "ol", "p", "pre", "section", "table", "tbody",
+    "td", "tfoot", "th", "thead", "tr", "ul",
+}  # fmt: skip
+# The parser opens these again in every later block, until their end tag comes or their table cell ends.
+_FORMATTING = {"b", "big", "code", "em", "font", "i", "s", "small", "strike", "strong", "tt", "u"}
 _STRETCH = 8192
 _CELLS = ("td", "th")
 _HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
@@ -101,8 +46,8 @@ def nests_deeper(markup: str, limit: int) -> bool:
         if closing:
             elements.close(name)
         elif not (rest.endswith("/") and (name == "svg" or elements.latest(("svg", "math")) >= 0)):
-            elements.open(name)
-            if len(elements.stack) > limit:
+            elements.open(name, rest)
+            if len(elements.stack) > limit or elements.reopened > limit * limit // 4 + len(markup) // 8:
                 return True
     return False
 
@@ -118,7 +63,7 @@ def _plainly_shallow(markup: str, limit: int) -> bool:
     for start, count in zip(stretches, counts, strict=True):
         ends = markup.count("</", start, start + _STRETCH) if count else 0
         unclosed += count - ends
-        if unclosed > limit:
+        if unclosed > limit or unclosed * tags > 2 * limit * limit:
             return False
         unclosed = max(unclosed - ends, 0)
     return True
@@ -129,11 +74,19 @@ class _OpenElements:
         self.stack: list[str] = []
         self.positions: defaultdict[str, list[int]] = defaultdict(list)
         self.blocks: list[int] = []
+        self.reopened = 0  # copies of formatting elements that the parser will make
+        self._formatting: dict[str, dict[str, None]] = {}  # the distinct attributes of those not yet ended
 
     def latest(self, names: tuple[str, ...]) -> int:
         return max((found[-1] for name in names if (found := self.positions[name])), default=-1)
 
-    def open(self, name: str) -> None:
+    def open(self, name: str, attributes: str) -> None:
+        if name in _FORMATTING:
+            self._formatting.setdefault(name, {})[attributes] = None
+        elif name in _CELLS:
+            self._formatting.clear()
+        elif name in _BLOCKS:
+            self.reopened += sum(map(len, self._formatting.values()))
         if name in _IMPLIED:
             closed, shields = _IMPLIED[name]
             if (position := self.latest(closed)) >= 0 and position > self.latest(shields):
@@ -144,6 +97,8 @@ class _OpenElements:
         self.stack.append(name)
 
     def close(self, name: str) -> None:
+        if unended := self._formatting.get(name):
+            unended.popitem()
         found = self.positions[name]
         if not found:
             return

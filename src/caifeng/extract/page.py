@@ -1,5 +1,6 @@
 """A page decoded and parsed once, for every extractor to read and none to change."""
 
+import re
 from functools import cached_property
 from string import punctuation
 from typing import Literal
@@ -12,6 +13,9 @@ from caifeng.extract.nesting import nests_deeper
 from caifeng.limits import DEFAULTS, Limits
 from caifeng.records import Problem
 
+_RAW_TEXT = ("script", "iframe", "textarea", "title", "style")
+_SELF_CLOSED = re.compile(rf"(<({'|'.join(_RAW_TEXT)})\b[^<>]*+)(?<=/)>(?!</\2>)", re.I)
+
 
 def decode(content: bytes) -> str:
     return bytes_to_str(content, _encoding(content))
@@ -21,6 +25,18 @@ def _encoding(content: bytes) -> str:
     return detect_encoding(content) or "utf-8"
 
 
+def _parse(markup: str) -> LexborHTMLParser:
+    return LexborHTMLParser(markup, options=LexborDocumentOptions.WO_EVENTS)
+
+
+def _ends_unclosed(tree: LexborHTMLParser) -> bool:
+    """Whether an element of raw text may have swallowed the rest of the page, as XHTML's <script/> does."""
+    node = tree.body if tree.body and tree.body.last_child else tree.head
+    while node is not None and node.tag not in _RAW_TEXT:
+        node = node.last_child
+    return node is not None and "</" in node.text()[-20:]
+
+
 class ParsedPage:
     def __init__(self, page: bytes | str, url: str | None = None, limits: Limits = DEFAULTS) -> None:
         self.url = url
@@ -28,7 +44,9 @@ class ParsedPage:
         self.markup = page if isinstance(page, str) else decode(page)
         if nests_deeper(self.markup, limits.html_depth):
             raise Problem("limit.reached", name="html_depth", value=limits.html_depth)
-        self.tree = LexborHTMLParser(self.markup, options=LexborDocumentOptions.WO_EVENTS)
+        self.tree = _parse(self.markup)
+        if _ends_unclosed(self.tree) and (mended := _SELF_CLOSED.sub(r"\1></\2>", self.markup)) != self.markup:
+            self.tree = ParsedPage(mended, url, limits).tree
 
     @cached_property
     def base(self) -> str:
@@ -48,12 +66,15 @@ class ParsedPage:
 
     def declared(self, tag: Literal["base", "meta", "script"]) -> list[LexborNode]:
         """The elements of this tag, wherever a broken head has left them."""
-        return [element for element in self._declarations if element.tag == tag]
+        return self._declarations[tag]
 
     @cached_property
-    def _declarations(self) -> list[LexborNode]:
+    def _declarations(self) -> dict[str | None, list[LexborNode]]:
         # One search for all three: each pass over the tree costs a quarter of a parse.
-        return self.tree.css("base, meta, script")
+        found: dict[str | None, list[LexborNode]] = {"base": [], "meta": [], "script": []}
+        for element in self.tree.css("base, meta, script"):
+            found.setdefault(element.tag, []).append(element)
+        return found
 
     def resolve(self, href: str) -> str | None:
         """The address that a link on this page means, or None if it is malformed."""

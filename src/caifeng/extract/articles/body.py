@@ -1,11 +1,11 @@
 """Find the box that holds the article's text."""
 
-from itertools import accumulate, islice
+from itertools import accumulate
 from typing import NamedTuple
 
 from caifeng.extract.articles.headline import Headline
 from caifeng.extract.articles.lines import HEADINGS, Box, Line
-from caifeng.extract.articles.margins import footer_lines, index_card_lines, line_weights
+from caifeng.extract.articles.margins import footer_lines, index_card_lines, later_articles, line_weights
 from caifeng.extract.articles.sheet import Sheet
 from caifeng.extract.articles.tables import data_tables
 from caifeng.extract.articles.template import place_of
@@ -46,8 +46,9 @@ class _Totals:
 def find_region(sheet: Sheet, headline: Headline | None) -> Region | None:
     """The body's box, or None when nothing after the headline reads like an article."""
     start = headline.end if headline else 0
-    named = [box for box in _named(sheet) if max(box.end, box.start + 1) > start]
-    outside = footer_lines(sheet, start, named) | index_card_lines(sheet, start)
+    later = later_articles(sheet, start)
+    named = [box for box in _named(sheet) if max(box.end, box.start + 1) > start and box.start not in later]
+    outside = footer_lines(sheet, start, named).union(index_card_lines(sheet, start), later)
     if box := _plainly_marked(sheet, named, start):
         return Region(box, "named_content", start, outside, data_tables(sheet, box, start))
     totals = _Totals(line_values(sheet, start, line_weights(sheet, start, named, outside)))
@@ -104,9 +105,8 @@ def _narrowed(sheet: Sheet, box: Box, totals: _Totals, start: int) -> Box:
     best = box
     for inner in sheet.layout.inside(box):
         if inner.parent is best and totals.gross(inner) >= _MOST * totals.gross(best):
-            if inner.end - inner.start < (4 if inner.tag in PARAGRAPHS else 2 - bool(inner.names)) or _has_loose_text(
-                sheet, best, inner, totals
-            ):
+            fewest_lines = 4 if inner.tag in PARAGRAPHS else 1 if inner.names else 2
+            if inner.end - inner.start < fewest_lines or _has_loose_text(sheet, best, inner, totals):
                 break
             if best.names and not inner.names and best.start >= start and _near_text(sheet, best, inner, totals):
                 break  # a nameless wrapper pasted in with the text
@@ -132,8 +132,7 @@ def _near_text(sheet: Sheet, outer: Box, inner: Box, totals: _Totals) -> list[Li
 def _has_loose_text(sheet: Sheet, outer: Box, inner: Box, totals: _Totals) -> bool:
     """Whether plain paragraphs or a twin box stand beside `inner`: they belong to the same text."""
     return any(
-        (line.box.parent is outer and _is_plain(line.box))
-        or any(_are_twins(box, inner) for box in islice(line.box.lineage(), 8))
+        (line.box.parent is outer and _is_plain(line.box)) or any(_are_twins(box, inner) for box in line.box.lineage(8))
         for line in _near_text(sheet, outer, inner, totals)
     )
 

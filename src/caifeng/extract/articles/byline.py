@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Iterator
-from itertools import chain
+from itertools import chain, takewhile
 
 from selectolax.lexbor import LexborNode
 
+from caifeng.extract.articles import wechat
 from caifeng.extract.articles.evidence import Found, meta_path
 from caifeng.extract.articles.furniture import is_furniture
 from caifeng.extract.articles.labels import SEAM, WORDS, Field, dates_of, fields_of, signed_by
@@ -15,6 +16,7 @@ from caifeng.extract.articles.surroundings import Nearby
 
 _BLANK = frozenset(WORDS["blank"])
 _OUTLETS = tuple(WORDS["outlets"])
+_BODIES = (*_OUTLETS, *WORDS["departments"])
 _PADDING = f" {SEAM}:：|｜/·•,，;；-—"
 _VALUE_END = re.compile(rf"[{SEAM}|｜【\[。；•]|(?:19|20)\d\d[-/.年]\d|\s(?:on|in|[-–—·/])\s|\d+\s?次|\d\d:\d\d")
 _SPACE_BY_HAN = re.compile(r"(?<=[^\x00-\xff])\s|\s(?=[^\x00-\xff])")
@@ -32,6 +34,7 @@ def find_credit(sheet: Sheet, nearby: list[Nearby], body: list[Line]) -> Found[s
         _wechat_account(sheet),
         _labelled(header, "credit"),
         _named_element(header, "credit"),
+        _in_logo(header),
         _beside_date(sheet, header),
         _in_meta(sheet, "credit"),
         _labelled([near for near in nearby if near.side == "after"], "credit"),
@@ -62,7 +65,7 @@ def _name(value: str, several: bool = False) -> str | None:
     name = _VALUE_END.split(value.lstrip(f"{_PADDING}[【"), maxsplit=1)[0]
     name = signed_by(name) or name
     names = _NAMES.match(name) if several else None
-    name = (names[0] if names else _SPACE_BY_HAN.split(name, maxsplit=1)[0]).strip(_PADDING).rstrip("(（")
+    name = (names[0] if names else _first_name(name)).strip(_PADDING).rstrip("(（")
     for closing, opening in _BRACKETS.items():
         if closing in name and opening not in name:
             name = name.partition(closing)[0]
@@ -70,6 +73,13 @@ def _name(value: str, several: bool = False) -> str | None:
         name = name[: dates[0].start].strip(_PADDING)
     plausible = 1 < len(name) <= _LONGEST_NAME and any(map(str.isalpha, name)) and not {"：", "{", "$"} & set(name)
     return name if plausible and name.lower() not in _BLANK and not _is_button(name) else None
+
+
+def _first_name(text: str) -> str:
+    """A space by Chinese ends a name, unless the next word names a department or an outlet too."""
+    first, *others = _SPACE_BY_HAN.split(text)
+    named = takewhile(lambda word: len(word) > 2 and word.endswith(_BODIES) and not is_furniture(word), others)
+    return " ".join((first, *named))
 
 
 def _is_button(name: str) -> bool:
@@ -101,6 +111,16 @@ def _named_element(nearby: list[Nearby], role: str) -> Iterator[Found[str]]:
                 yield Found(name, text, f"{role}_element", node)
 
 
+def _in_logo(nearby: list[Nearby]) -> Iterator[Found[str]]:
+    """The outlet's logo may stand after the label in place of its name."""
+    for near in nearby:
+        if any(field.kind == "credit" for field in near.fields):
+            for mark in near.line.marks:
+                text = mark.attributes.get("alt") or ""
+                if mark.tag == "img" and text.endswith(_OUTLETS) and (name := _name(text)):
+                    yield Found(name, text, "credit_logo", mark.node)
+
+
 def _beside_date(sheet: Sheet, nearby: list[Nearby]) -> Iterator[Found[str]]:
     """News sites name the outlet next to the date, with no label."""
     for near in nearby:
@@ -127,9 +147,8 @@ def _in_meta(sheet: Sheet, kind: str) -> Iterator[Found[str]]:
 
 
 def _wechat_account(sheet: Sheet) -> Iterator[Found[str]]:
-    for node in sheet.page.tree.css("#js_name, .wx_follow_nickname") if sheet.is_wechat else ():
-        if name := tidy(node.text()):
-            yield Found(name, name, "wechat_account", node)
+    if sheet.is_wechat and (found := wechat.account(sheet.page)):
+        yield found
 
 
 def _signed(sheet: Sheet, nearby: list[Nearby]) -> Iterator[Found[str]]:

@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from caifeng.extract.articles.furniture import WORDS
+from caifeng.extract.articles.furniture import WORDS, is_breadcrumb, is_furniture
+from caifeng.extract.articles.labels import WORDS as LABELS
 from caifeng.extract.articles.labels import fields_of, is_full_byline
 from caifeng.extract.articles.lines import HEADINGS, Line, tidy
 from caifeng.extract.articles.sheet import Sheet
@@ -12,7 +13,13 @@ from caifeng.extract.articles.titles import Hints, letters
 from caifeng.extract.vocabulary import any_of
 
 _LABEL = re.compile(rf"{any_of(WORDS['title_labels'])}\s?[:：]\s?")
+_BADGE = rf"[\[【(（]{any_of(WORDS['badges'])}[\]】)）]"
+_ORNAMENT = re.compile(rf"^(?:[■□●◆◇★☆▲►▶·•]|{_BADGE}) ?| ?(?:¶|{_BADGE})$", re.I)
+_NAMES = r"(?:[ :：]?\w{2,3}(?:[ 、/]\w{1,3}){0,6}|[A-Z][\w. ]{2,30})"
+_ADJUNCT = re.compile(rf"[—－―-]{{2}}|—|[（(][^()（）]*+[)）]?$|{any_of(LABELS['signatures'])}{_NAMES}$")
+_ADJUNCT_ROLES = frozenset(("subtitle", "author", "aside"))
 _LONGEST = 220
+_MOST_PARTS = 16
 _DATE_FIRST = re.compile(r"\W?20\d\d[-/.]\d")
 _HAS_YEAR = re.compile(r"\d\d[-/.年]\d\d?[-/.月]\d|\d,? 20\d\d|[a-z] 20\d\d|来源|作者")
 _SENTENCE_END = re.compile(r"。|[a-z]\.(?: |$)")
@@ -29,6 +36,8 @@ def find_candidates(sheet: Sheet, hints: Hints, lines: list[Line]) -> Iterator[C
     stated = " ".join([*(found.value for found in hints.stated), sheet.row.title if sheet.row else ""]).lower()
     for line in lines:
         text = line.text
+        if not text and line.box.tag in HEADINGS:
+            yield from _pictured(sheet, line)
         if not 1 < len(text) <= _LONGEST or not line.parts:
             continue
         heading = heading_of(line)
@@ -43,31 +52,55 @@ def find_candidates(sheet: Sheet, hints: Hints, lines: list[Line]) -> Iterator[C
                 yield from _continued(sheet, line, hints)
 
 
+def _pictured(sheet: Sheet, line: Line) -> Iterator[Candidate]:
+    """A headline set as a picture. With no byline under it, it is more likely the site's logo."""
+    text = tidy(line.marks[0].attributes.get("alt") or "")
+    if 3 < len(text) <= _LONGEST and any(map(sheet.is_byline, sheet.lines[line.index + 1 : line.index + 2])):
+        yield Candidate(text, line, line.index + 1)
+
+
 def find_openers(sheet: Sheet) -> list[Line]:
     """The lines that stand where a headline would: over the first paragraph, or over a byline before it."""
     lines = sheet.lines
-    first = next((line for line in lines if not line.is_link and _SENTENCE_END.search(line.text, 8, 400)), None)
+    sentences = (line for line in lines if not line.is_link and _SENTENCE_END.search(line.text, 6, 400))
+    first = next((line for line in sentences if not sheet.in_margin(line)), None)
     # An article that is a picture or a table may have no sentence.
     dated = (line for line in lines[1 : first.index if first else None] if _HAS_YEAR.search(line.text, 0, 160))
     byline = next((line for line in dated if not line.is_link and is_full_byline(line.text)), None)
-    openers = [*(_above_paragraph(sheet, first) if first else ()), *([lines[byline.index - 1]] if byline else ())]
+    openers = [*(_above_paragraph(sheet, first) if first else ()), *(_above(sheet, byline)[-1:] if byline else ())]
     return [line for line in openers if not _SECTION.search(line.text)]
+
+
+def _above(sheet: Sheet, line: Line) -> list[Line]:
+    """The few lines over this one, without those that come between a headline and its text."""
+    above = sheet.lines[max(line.index - 8, 0) : line.index]
+    return [other for other in above if other.text and not (is_adjunct(sheet, other) or sheet.is_byline(other))]
+
+
+def is_adjunct(sheet: Sheet, line: Line) -> bool:
+    """Whether the line is a subtitle, the writer's name or a row of buttons."""
+    text = line.text
+    if is_furniture(text):
+        return not is_breadcrumb(text)
+    if line.box.tag == "h1":
+        return False
+    return bool(_ADJUNCT.match(text)) or not _ADJUNCT_ROLES.isdisjoint(line.box.roles)
 
 
 def _above_paragraph(sheet: Sheet, first: Line) -> list[Line]:
     """The two lines over it, and the first line of the box that it shares with a byline."""
-    above = [line for line in sheet.lines[max(first.index - 8, 0) : first.index] if line.text]
-    byline = next((line.index for line in above if sheet.is_byline(line)), None)
+    above = _above(sheet, first)
+    byline = next(filter(sheet.is_byline, sheet.lines[max(first.index - 8, 0) : first.index]), None)
     if byline is None:
         return above[-2:]
-    frame = next(box for box in first.box.lineage() if box.start <= byline)
-    framed = [line for line in sheet.lines[max(frame.start, byline - 6) : byline] if line.text]
-    return above[-2:] + ([] if any(line.linked for line in framed) else framed[:1])
+    frame = next(box for box in first.box.lineage() if box.start <= byline.index)
+    framed = [line for line in _above(sheet, byline) if line.index >= frame.start]
+    return [*above[-1:], byline] + ([] if any(line.linked for line in framed) else framed[:1])
 
 
 def _without_subtitle(line: Line) -> str:
     rest = list(line.parts)
-    for mark in line.marks:
+    for mark in line.marks[:_MOST_PARTS]:
         if "subtitle" in mark.roles:
             rest[mark.start : mark.end] = [""] * (mark.end - mark.start)
     return line.text if rest == line.parts else tidy("".join(rest)) or line.text
@@ -83,7 +116,7 @@ def _precedes_date(lines: list[Line], index: int) -> bool:
 
 def _pieces(line: Line, hints: Hints) -> Iterator[Candidate]:
     """A headline that shares its line with a date, a badge or a subtitle."""
-    if 1 < len(line.parts) < 16:
+    if 1 < len(line.parts) < _MOST_PARTS:
         pieces = [line.text_of(mark) for mark in line.marks if "title" in mark.roles]
         pieces += [tidy(part) for part in line.parts if (key := letters(part)) and key in (*hints.keys, *hints.parts)]
         if fields_of(rest := tidy("".join(line.parts[1:]))) or _DATE_FIRST.match(rest):
@@ -127,5 +160,6 @@ def cell_before(sheet: Sheet, line: Line) -> str:
 
 
 def without_label(text: str) -> str:
+    """The headline without 标题：, a bullet or a badge."""
     label = _LABEL.match(text)
-    return text[label.end() :] if label else text
+    return _ORNAMENT.sub("", text[label.end() :] if label else text)

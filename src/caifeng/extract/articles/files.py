@@ -1,11 +1,9 @@
 """An article's pictures and attachments."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import PurePosixPath
 from urllib.parse import unquote
-
-from selectolax.lexbor import LexborNode
 
 from caifeng.extract.articles.evidence import Found
 from caifeng.extract.articles.lines import Box, Line, Mark, tidy
@@ -45,17 +43,19 @@ def address(page: ParsedPage, href: str | None) -> str | None:
     return url if not colon or scheme.lower() in ("http", "https") else None
 
 
-def picture_source(node: LexborNode) -> str | None:
-    attributes = node.attributes
-    sources = [*map(attributes.get, _SOURCES), (attributes.get("srcset") or "").strip().partition(" ")[0]]
-    return next((source for source in sources if source and not source.startswith("data:")), None)
+def picture_source(mark: Mark) -> str | None:
+    for source in map(mark.attributes.get, _SOURCES):
+        if source and not source.startswith("data:"):
+            return source
+    first = (mark.attributes.get("srcset") or "").strip().partition(" ")[0]
+    return first if first and not first.startswith("data:") else None
 
 
 def is_picture(mark: Mark) -> bool:
     """Whether the mark is a picture that is no icon."""
-    if mark.tag != "img" or mark.roles & OUTSIDE or not (source := picture_source(mark.node)):
+    if mark.tag != "img" or mark.roles & OUTSIDE or not (source := picture_source(mark)):
         return False
-    attributes = mark.node.attributes
+    attributes = mark.attributes
     sizes = [(attributes.get(name) or "").removesuffix("px")[:6] for name in ("width", "height")]
     known = [int(size) for size in sizes if size.isdecimal()]
     if source == attributes.get("src") and any(size < _SMALLEST for size in known):
@@ -67,29 +67,34 @@ def is_picture(mark: Mark) -> bool:
 
 def shows_picture(line: Line) -> bool:
     """Whether the line has a picture for its own sake, not as a link to a page."""
-    links = [mark.node.attrs.get("href") or "" for mark in line.marks if mark.tag == "a"]
+    links = [mark.attributes.get("href") or "" for mark in line.marks if mark.tag == "a"]
     return all(link.lower().endswith(_PICTURE_ENDINGS) for link in links) and any(map(is_picture, line.marks))
 
 
-def find_images(sheet: Sheet, lines: list[Line]) -> list[Found[str]]:
-    found: dict[str, Found[str]] = {}
-    for mark in (mark for line in lines for mark in line.marks if is_picture(mark)):
-        url = address(sheet.page, picture_source(mark.node))
+def find_pictures(sheet: Sheet, lines: list[Line]) -> dict[Mark, Found[str]]:
+    """Each picture's address, with its description as the text."""
+    found = {}
+    for mark in [mark for line in lines for mark in line.marks if mark.tag == "img" and is_picture(mark)]:
+        url = address(sheet.page, picture_source(mark))
         if url and url not in sheet.template.files:
-            found.setdefault(url, Found(url, mark.node.attributes.get("alt") or "", "body_image", mark.node))
-    return list(found.values())
+            found[mark] = Found(url, mark.attributes.get("alt") or "", "body_image", mark.node)
+    return found
+
+
+def distinct(pictures: Iterable[Found[str]]) -> list[Found[str]]:
+    first: dict[str, Found[str]] = {}
+    for picture in pictures:
+        first.setdefault(picture.value, picture)
+    return list(first.values())
 
 
 def _is_file_link(line: Line, mark: Mark) -> bool:
-    if mark.tag != "a":
+    href = (mark.attributes.get("href") or "").strip().lower()
+    if mark.tag != "a" or href.endswith(_PAGE_ENDINGS):
         return False
-    attributes = mark.node.attributes
-    href = (attributes.get("href") or "").strip().lower()
-    if href.endswith(_PAGE_ENDINGS):
-        return False
-    if _FILE_ADDRESS.search(href) or "download" in attributes or (_ATTACHED.match(line.text) and "?" in href):
+    if _FILE_ADDRESS.search(href) or "download" in mark.attributes or (_ATTACHED.match(line.text) and "?" in href):
         return True
-    return "." in line.text and bool(_FILE_NAME.search(line.text_of(mark)))
+    return bool(_FILE_NAME.search("".join(line.parts[max(mark.start, mark.end - 4) : mark.end])))
 
 
 def links_to_file(line: Line) -> bool:
@@ -125,9 +130,9 @@ def _links(sheet: Sheet, box: Box | None, start: int) -> Iterator[Found[str]]:
     first, last = (box.start, box.end) if box else (start, start)
     for line in sheet.lines[max(start, first - _LINES_AROUND) if start else first : last + _LINES_AROUND]:
         inside = first <= line.index < last
-        for mark in line.marks:
-            if _is_file_link(line, mark) and (inside or _goes_with_article(sheet, line, start, last)):
-                attributes = mark.node.attributes
+        if line.marks and links_to_file(line) and (inside or _goes_with_article(sheet, line, start, last)):
+            for mark in (mark for mark in line.marks if _is_file_link(line, mark)):
+                attributes = mark.attributes
                 name, title = line.text_of(mark), tidy(attributes.get("title") or attributes.get("download") or "")
                 if title and (not name or name.endswith(("...", "…")) or _LABEL.fullmatch(name)):
                     name = title

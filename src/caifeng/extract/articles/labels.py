@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from caifeng.extract.articles.lines import Line, tidy
-from caifeng.extract.dates import FoundDate, find_dates, find_short_dates
+from caifeng.extract.dates import FoundDate, find_dates, find_short_dates, find_spelled_dates
 from caifeng.extract.vocabulary import load
 
 WORDS = load("byline")
@@ -24,7 +24,7 @@ _ENGLISH = "|".join(
     )
 )
 _DATE_NEXT = r"(?=[\s\x1f]*+(?:\d|[A-Z][a-z]{2,8}[.,]? (?:\d|[A-Z][a-z]{2})))"
-_CHINESE_LABEL = re.compile(rf"({_CHINESE})(?:\s*+[:：|｜丨/】]|(?=[\s\x1f\d]|$)|(?<=来源于))")
+_CHINESE_LABEL = re.compile(rf"({_CHINESE})(?:\s*+[:：﹕∶︰|｜丨/】]|(?=[\s\x1f\d]|$)|(?<=来源于))")
 _ENGLISH_LABEL = re.compile(rf"({_ENGLISH})\b(?:\s*+[:：]|{_DATE_NEXT}|$)")
 _HAN = re.compile("[\u4e00-\u9fff]")
 _LATIN = re.compile("[A-Za-z]{4}")
@@ -83,7 +83,7 @@ def _starts_word(label: re.Match[str]) -> bool:
 def dates_of(text: str) -> Sequence[FoundDate]:
     """The dates of a byline, where a two-digit year is safe if a label or the hour goes with it."""
     if not _DIGITS.search(text):
-        return ()
+        return list(find_spelled_dates(text)) if "年" in text else ()
     if found := list(find_dates(text)):
         return found
     short = list(find_short_dates(text))
@@ -106,7 +106,7 @@ def is_byline(line: Line) -> bool:
     fields = fields_of(text)
     if any(field.kind not in _WEAK and (field.start < 30 or len(fields) > 1) for field in fields):
         return True
-    if any(map(_LONE_DATE.fullmatch, line.parts)):
+    if len(line.parts) > 1 and (len(text) < 16 or any(map(_LONE_DATE.fullmatch, line.parts))):
         text = seamed(line).replace(SEAM, " ")  # its neighbours may have only an icon between them
     if dates := dates_of(text):
         listed = line.box.tag == "li" and line.linked > 9 and not line.is_link and not text.isascii()

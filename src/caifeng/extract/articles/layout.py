@@ -6,84 +6,27 @@ from typing import Literal
 
 from selectolax.lexbor import LexborNode
 
-from caifeng.extract.articles.lines import HEADINGS, MENU_ROLES, Box, Line, Mark, tidy
+from caifeng.extract.articles.lines import HEADINGS, Attributes, Box, Line, Mark, tidy
 from caifeng.extract.articles.roles import NO_ROLES, Roles, roles_of
 from caifeng.extract.articles.scripts import written_text
 from caifeng.extract.articles.shortcuts import Horizon, menu_items
 
-_BLOCKS = HEADINGS | frozenset(
-    [
-        "address",
-        "article",
-        "aside",
-        "blockquote",
-        "caption",
-        "center",
-        "dd",
-        "details",
-        "div",
-        "dl",
-        "dt",
-        "fieldset",
-        "figcaption",
-        "figure",
-        "footer",
-        "form",
-        "header",
-        "hgroup",
-        "legend",
-        "li",
-        "main",
-        "marquee",
-        "menu",
-        "nav",
-        "ol",
-        "p",
-        "pre",
-        "section",
-        "summary",
-        "table",
-        "tbody",
-        "td",
-        "tfoot",
-        "th",
-        "thead",
-        "tr",
-        "ul",
-    ]
-)
-_LEAVES = frozenset(
-    [
-        "-comment",
-        "br",
-        "hr",
-        "script",
-        "button",
-        "canvas",
-        "datalist",
-        "dialog",
-        "input",
-        "link",
-        "map",
-        "meta",
-        "noembed",
-        "noframes",
-        "noscript",
-        "rp",
-        "rt",
-        "select",
-        "source",
-        "style",
-        "svg",
-        "template",
-        "textarea",
-        "title",
-        "xml",
-    ]
-)
+_BLOCKS = HEADINGS | {
+    "address", "article", "aside", "blockquote", "caption", "center", "dd", "details", "div", "dl", "dt",
+    "fieldset", "figcaption", "figure", "footer", "form", "header", "hgroup", "legend", "li", "main", "marquee",
+    "menu", "nav", "ol", "p", "pre", "section", "summary", "table", "tbody", "td", "tfoot", "th", "thead", "tr",
+    "ul",
+}  # fmt: skip
+_LEAVES = {
+    "-comment", "br", "hr", "script", "button", "canvas", "datalist", "dialog", "input", "link", "map", "meta",
+    "noembed", "noframes", "noscript", "rp", "rt", "select", "source", "style", "svg", "template", "textarea",
+    "title", "xml",
+}  # fmt: skip
 _PLAYERS = frozenset(("iframe", "embed", "object"))
 _MEDIA = frozenset(("img", "iframe", "embed", "video", "audio"))
-_MARKED = frozenset(("a", "b", "strong", "em", "i", "sub", "sup", "code", "del", "s", "time"))
+_MARKED = _MEDIA | _PLAYERS | {"a", "b", "strong", "em", "i", "sub", "sup", "code", "del", "s", "time"}
+_MENU_ROLES = frozenset(("aside", "footer", "header"))
+_TELLING = frozenset(("id", "itemprop", "style", "hidden", "size", "pdfsrc"))
 _TAG_ROLES = {
     **dict.fromkeys(("nav", "aside", "marquee", "menu"), frozenset(("aside",))),
     **dict.fromkeys(("ucapcontent", "founder-content"), frozenset(("content",))),
@@ -91,37 +34,50 @@ _TAG_ROLES = {
     "footer": frozenset(("footer",)),
     "figcaption": frozenset(("caption",)),
 }
-_HIDDEN = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden")
+_HIDDEN = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden|left\s*:\s*-\d{4}")
+# On a block, a size of zero only closes the gaps between its children.
+_NO_SIZE = re.compile(r"font-size\s*:\s*0(?:p[xt])?\s*(?:;|$)")
+_LARGE_FONTS = frozenset(("4", "5", "6", "7", "+1", "+2", "+3"))
+_TITLE = frozenset(("title",))
 _ASIDE = frozenset(("aside",))
 # A hidden element with this much text may be a tab or a fold that holds the article.
 _FOLDED_TEXT = 400
 _MOST_FOLDS = 20
 _MENU_ITEMS = 20
+_SIGN_UP_LINES = 3
 
 
-# A block's box, or an inline element's tag and roles with the parts of its line and its place among them.
-_Opened = Box | tuple[str, Roles, list[str], int] | None
-
-
-def _is_hidden(attributes: dict[str, str | None], roles: Roles) -> bool:
+def _is_hidden(node: LexborNode, attributes: Attributes, roles: Roles) -> bool:
     if "content" in roles:
         return False  # WeChat serves its text hidden, and shows it by script
+    if "unseen" in roles or "hidden" in attributes:
+        return True
     style = (attributes.get("style") or "").lower()
-    styled = ("none" in style or "hidden" in style) and _HIDDEN.search(style)
-    return bool(styled) or "unseen" in roles or "hidden" in attributes
+    if ("none" in style or "hidden" in style or "absolute" in style) and _HIDDEN.search(style):
+        return True
+    sizeless = ("size:0" in style or "size: 0" in style) and _NO_SIZE.search(style)
+    return bool(sizeless) and node.tag in ("span", "font") and next(node.iter(), None) is None
+
+
+def _is_anchor(node: LexborNode, attributes: Attributes) -> bool:
+    """A site generator names each section after its heading, as in id="social-impact"."""
+    name = attributes.get("id") or ""
+    heading = next(node.iter(), None) if "-" in name and len(attributes) == 1 else None
+    return heading is not None and heading.tag in HEADINGS and heading.text().lower().startswith(name.replace("-", " "))
 
 
 class Layout:
-    """The lines and boxes of an element, both in document order. `cue` is how the headline likely begins."""
+    """The lines and boxes of an element, both in document order. `title` likely begins with the headline."""
 
-    def __init__(self, root: LexborNode, cue: str = "") -> None:
-        self._cue = cue
-        self._horizon = Horizon(cue)
+    def __init__(self, root: LexborNode, title: str = "") -> None:
+        self._cue = title[: 12 if title.isascii() else 6]
+        self._horizon = Horizon(self._cue, title)
         self._finished = False
         self.lines: list[Line] = []
         self.boxes = [Box(root, "body", "", NO_ROLES, None, 0, 0)]
         self.scripts: list[str] = []
         self.players: list[LexborNode] = []
+        self.unshown: list[tuple[int, LexborNode]] = []  # each with the number of the line that follows it
         self.menu_items: set[str] = set()
         self._box = self.boxes[0]
         self._parts: list[str] = []
@@ -142,8 +98,8 @@ class Layout:
             yield box
 
     def _walk(self, root: LexborNode) -> None:
-        # This loop is most of the cost of reading an article, so it makes as few calls as it can.
-        stack: list[tuple[LexborNode, _Opened]] = []
+        # This loop is much of the cost of reading an article, so it makes as few calls as it can.
+        stack: list[tuple[LexborNode, Box | Mark | None, list[str]]] = []
         node = root.first_child
         while True:
             while node is not None:
@@ -154,70 +110,107 @@ class Layout:
                 elif tag in _LEAVES:
                     self._read_leaf(node, tag)
                 elif (entered := self._open(node, tag)) is not False:
-                    stack.append((node, entered))
+                    stack.append((node, entered, self._parts))
                     node = node.first_child
                     continue
                 node = node.next
             if not stack or self._finished:
                 return
-            element, opened = stack.pop()
+            element, opened, parts = stack.pop()
             if opened is not None:
-                self._close(element, opened)
+                self._close(opened, parts)
             node = element.next
 
-    def _open(self, node: LexborNode, tag: str) -> _Opened | Literal[False]:
-        """Begin an element: return what `_close` needs, or False if there is nothing inside to read."""
+    def _open(self, node: LexborNode, tag: str) -> Box | Mark | Literal[False] | None:
+        """Begin an element: return what is to be closed, if anything, or False if there is nothing inside to read."""
         names, roles = "", _TAG_ROLES.get(tag, NO_ROLES)
         if attributes := node.attributes:
             names = attributes.get("class") or ""
-            if "id" in attributes or "itemprop" in attributes:
-                names = f"{names} {attributes.get('id') or ''} {attributes.get('itemprop') or ''}"
-            if "pdfsrc" in attributes or tag in _PLAYERS:
-                self.players.append(node)
             if names:
                 roles = roles | roles_of(names) if roles else roles_of(names)
-            if ("style" in attributes or "hidden" in attributes or "unseen" in roles) and _is_hidden(attributes, roles):
-                if self._folds == _MOST_FOLDS or len(node.text(strip=True)) < _FOLDED_TEXT:
+            if "unseen" in roles or not _TELLING.isdisjoint(attributes):
+                if (told := self._told(node, attributes, names, roles)) is None:
                     return False
-                self._folds += 1
-                roles = _ASIDE
+                names, roles = told
         if tag in _BLOCKS or "content" in roles:
             return self._open_box(node, tag, names, roles)
-        if tag in _MEDIA:
-            self._marks.append(Mark(tag, node, roles, len(self._parts), len(self._parts)))
-            return False
+        return self._open_mark(node, tag, attributes, roles) if roles or tag in _MARKED else None
+
+    def _told(self, node: LexborNode, attributes: Attributes, names: str, roles: Roles) -> tuple[str, Roles] | None:
+        """The names and roles in the light of attributes other than the class. None for an element to pass over."""
+        if "id" in attributes or "itemprop" in attributes:
+            names = f"{names} {attributes.get('id') or ''} {attributes.get('itemprop') or ''}"
+            if (tag := node.tag or "") != "section" or not _is_anchor(node, attributes):
+                roles = _TAG_ROLES.get(tag, NO_ROLES) | roles_of(names)
+        elif attributes.get("size") in _LARGE_FONTS:
+            roles = _TITLE
+        if "pdfsrc" in attributes:
+            self.players.append(node)
+        if _is_hidden(node, attributes, roles):
+            folded = self._roles_of_hidden(node, roles)
+            return None if folded is None else (names, folded)
+        return names, roles
+
+    def _open_mark(
+        self, node: LexborNode, tag: str, attributes: Attributes, roles: Roles
+    ) -> Mark | Literal[False] | None:
+        at = len(self._parts)
         if tag == "a":
             if "href" not in attributes:
                 return None
             self._open_links += 1
-        return (tag, roles, self._parts, len(self._parts)) if roles or tag in _MARKED else None
+        elif tag in _PLAYERS:
+            self.players.append(node)
+        if tag in _MEDIA:
+            self._marks.append(Mark(tag, node, attributes, roles, at, at))
+            return False
+        if tag == "object" and not node.css_first("embed, img"):
+            return False  # its text is only for a browser that cannot play it
+        return Mark(tag, node, attributes, roles, at)
+
+    def _roles_of_hidden(self, node: LexborNode, roles: Roles) -> Roles | None:
+        """The roles under which to read a hidden element after all, or None to pass over it."""
+        text = node.text(strip=True) if self._folds < _MOST_FOLDS else ""
+        is_rest = "fold" in roles and text.endswith(("。", "."))
+        if not is_rest and len(text) < _FOLDED_TEXT:
+            self.unshown += [(len(self.lines), node)] if text else []
+            return None
+        self._folds += 1
+        return roles if is_rest else _ASIDE
 
     def _open_box(self, node: LexborNode, tag: str, names: str, roles: Roles) -> Box | Literal[False]:
         if self._parts or self._marks:
             self._break()
         box = Box(node, tag, names, roles, self._box, len(self.lines), len(self.boxes))
         self.boxes.append(box)
-        if box.menus and (tag == "ul" or not roles.isdisjoint(MENU_ROLES)) and (items := menu_items(box, self._cue)):
+        if named := roles and not roles.isdisjoint(_MENU_ROLES):
+            box.menus += 1
+        if (named or (tag == "ul" and self._is_among_menus(box))) and (items := menu_items(box, self._cue)):
             self._add_menu(box, items)
             return False
         self._box = box
         return box
 
-    def _close(self, node: LexborNode, opened: Box | tuple[str, Roles, list[str], int]) -> None:
-        if isinstance(opened, Box):
+    def _is_among_menus(self, box: Box) -> bool:
+        """Whether a list is inside a box named as a menu, or after the text."""
+        return bool(box.menus) or self._horizon.is_past_text()
+
+    def _close(self, opened: Box | Mark, parts: list[str]) -> None:
+        """`parts` are those of the line on which the element began."""
+        if type(opened) is Box:
             if self._parts or self._marks:
                 self._break()
             opened.end = len(self.lines)
             self._box = opened.parent or opened
-            return
-        tag, roles, parts, start = opened
-        if tag == "a":
-            self._open_links -= 1
-        if self._parts or self._marks:
-            self._marks.append(Mark(tag, node, roles, start if parts is self._parts else 0, len(self._parts)))
-        elif tag == "a" and parts is not self._parts and self.lines:
-            last = self.lines[-1]  # the link wraps whole blocks
-            last.marks.append(Mark(tag, node, roles, 0, len(last.parts)))
+        elif type(opened) is Mark:
+            self._open_links -= opened.tag == "a"
+            if self._parts or self._marks:
+                opened.start, opened.end = opened.start if parts is self._parts else 0, len(self._parts)
+                self._marks.append(opened)
+            elif opened.tag == "a" and parts is not self._parts and self.lines:
+                last = self.lines[-1]  # the link wraps whole blocks
+                opened.start, opened.end = 0, len(last.parts)
+                last.marks.append(opened)
 
     def _add(self, text: str) -> None:
         if self._box.tag == "pre":
@@ -236,6 +229,18 @@ class Layout:
             self.scripts.append(script)
             if text := written_text(script):
                 self._add(f" {text} ")
+        elif tag in ("textarea", "noscript", "template"):
+            self.unshown.append((len(self.lines), node))
+        elif tag == "input" and node.attrs.get("type") == "email":
+            self._note_sign_up()
+
+    def _note_sign_up(self) -> None:
+        """A heading, a line or two and then a field for an address invite the reader to a newsletter."""
+        for box in self._box.lineage(3):
+            held = self.lines[box.start : box.start + _SIGN_UP_LINES + 1]
+            if 0 < len(held) <= _SIGN_UP_LINES and held[0].box.tag in HEADINGS - {"h1"}:
+                box.roles = _ASIDE
+                return
 
     def _add_menu(self, box: Box, items: list[str]) -> None:
         """A menu is one line with no parts."""

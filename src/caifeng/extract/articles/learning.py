@@ -64,9 +64,9 @@ def _keys(lines: Iterable[Line]) -> set[str]:
 def _files(sheet: Sheet, lines: Iterable[Line]) -> set[str]:
     found = []
     for line in lines:
-        found += [picture_source(mark.node) for mark in line.marks if mark.tag == "img"]
+        found += [picture_source(mark) for mark in line.marks if mark.tag == "img"]
         if links_to_file(line):
-            found += [mark.node.attrs.get("href") for mark in line.marks if mark.tag == "a"]
+            found += [mark.attributes.get("href") for mark in line.marks if mark.tag == "a"]
     return {url for href in found if (url := address(sheet.page, href))}
 
 

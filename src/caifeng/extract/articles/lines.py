@@ -1,5 +1,6 @@
 """A page as a reader sees it: lines of text, each in a box. Every step after layout reads these, not the tree."""
 
+import html
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -8,9 +9,12 @@ from selectolax.lexbor import LexborNode
 
 from caifeng.extract.articles.roles import Roles
 
+Attributes = dict[str, str | None]
+
 HEADINGS = frozenset(("h1", "h2", "h3", "h4", "h5", "h6"))
-MENU_ROLES = frozenset(("aside", "footer", "header"))
-_INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\u200b\ufeff]")
+_INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\xad\u200b\u200e\u200f\u2060\ufeff]")
+_FORMATTING = re.compile(r"</?(?:br|b|strong|font|span|p|em|i)\b[^<>]*>", re.I)
+_ENTITY = re.compile(r"&#?\w{2,8};")
 
 
 class Box:
@@ -28,26 +32,27 @@ class Box:
         self.parent = parent
         self.start = self.end = start
         # How many of this box and those around it are named as menus are.
-        self.menus: int = (parent.menus if parent else 0) + (not roles.isdisjoint(MENU_ROLES))
+        self.menus: int = parent.menus if parent else 0
         self.index = index
 
-    def lineage(self) -> Iterator["Box"]:
-        """This box, then each one around it."""
+    def lineage(self, most: int = -1) -> Iterator["Box"]:
+        """This box, then each one around it. Callers that ask for every line give a `most`."""
         box: Box | None = self
-        while box:
+        while box and most:
             yield box
-            box = box.parent
+            box, most = box.parent, most - 1
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class Mark:
     """An inline element worth remembering. It covers its line's parts from `start` up to `end`."""
 
     tag: str
     node: LexborNode
+    attributes: Attributes
     roles: Roles
     start: int
-    end: int
+    end: int = 0
 
 
 class Line:
@@ -73,3 +78,8 @@ def tidy(text: str) -> str:
     if text.isprintable() and "  " not in text:
         return text
     return " ".join(_INVISIBLE.sub("", text).split())
+
+
+def plain(text: str) -> str:
+    """A title from the page's head, where systems leave tags in and escape twice."""
+    return tidy(_FORMATTING.sub("", _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)))

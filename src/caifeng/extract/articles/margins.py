@@ -1,18 +1,21 @@
 """The parts of a page that its structure sets apart from the article: footers, sidebars, teasers, comments."""
 
+import re
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from operator import attrgetter
 
 from caifeng.extract.articles.furniture import WORDS, is_footer
 from caifeng.extract.articles.lines import Box
 from caifeng.extract.articles.sheet import OUTSIDE, Sheet
 
-_INDEX_CARD = frozenset(WORDS["index_card"])
+_INDEX_CARD = re.compile("(?:" + "|".join(map(" ?".join, WORDS["index_card"])) + ") ?(?:[:：]|$)")
 _LONG_ASIDE = 600
 _TEASER = 250
+_WHOLE_TEXT = 100
+_FOOTER_DEPTH = 40
 
 
 def footer_lines(sheet: Sheet, start: int, named: list[Box]) -> frozenset[int]:
@@ -22,11 +25,10 @@ def footer_lines(sheet: Sheet, start: int, named: list[Box]) -> frozenset[int]:
         if line.index in found or not is_footer(line.text):
             continue
         span = range(line.index, line.index + 1)
-        for box in line.box.lineage():
+        for box in line.box.lineage(_FOOTER_DEPTH):
             if box.start <= start + 1 or _holds_any(box, named):
                 break
-            held = sheet.lines[box.start : box.end]
-            if sum(len(other.text) - other.linked for other in held) > _LONG_ASIDE or _opens_text(sheet, start, box):
+            if sheet.size(box.start, box.end) > _LONG_ASIDE or _opens_text(sheet, start, box):
                 break
             span = range(box.start, box.end)
         found.update(span)
@@ -62,7 +64,7 @@ def _opens_text(sheet: Sheet, start: int, box: Box) -> bool:
 def index_card_lines(sheet: Sheet, start: int) -> frozenset[int]:
     """The lines of the table of particulars that heads a government document."""
     for line in sheet.lines[max(start - 20, 0) : start + 12]:
-        if "".join(line.text[:12].split()).replace(":", "：").partition("：")[0] in _INDEX_CARD:
+        if _INDEX_CARD.match(line.text):
             card = next((box for box in line.box.lineage() if box.end - box.start > 4 and box.tag != "tr"), None)
             if (
                 card
@@ -73,18 +75,24 @@ def index_card_lines(sheet: Sheet, start: int) -> frozenset[int]:
     return frozenset()
 
 
+def later_articles(sheet: Sheet, start: int) -> range:
+    """The lines from a second headline and byline on: some sites load the next article under this one."""
+    if start and sheet.lines[start - 1].box.tag == "h1":
+        for line, following in pairwise(sheet.lines[start:]):
+            if line.box.tag == "h1" and sheet.size(start, line.index) > _WHOLE_TEXT and sheet.is_byline(following):
+                return range(line.index, len(sheet.lines))
+    return range(0)
+
+
 def line_weights(sheet: Sheet, start: int, named: list[Box], outside: frozenset[int]) -> list[float]:
     """How far each line's surroundings let it count."""
-    weights = [1.0] * len(sheet.lines)
+    of_box: list[float] = []
     for box in sheet.layout.boxes:
-        if box.start < start or OUTSIDE.isdisjoint(box.roles) or not any(weights[box.start : box.end]):
-            continue
-        if "comments" not in box.roles and (_holds_any(box, named) or _is_misnamed(sheet, start, box)):
-            continue
-        # A long one may be the article's own wrapper under a careless name.
-        size = sum(len(line.text) - line.linked for line in sheet.lines[box.start : box.end])
-        weight = 0.0 if size < _LONG_ASIDE else 0.02 if box.roles & {"comments", "footer"} else 0.2
-        weights[box.start : box.end] = [min(weight, old) for old in weights[box.start : box.end]]
+        weight = of_box[box.parent.index] if box.parent else 1.0
+        if weight and box.start >= start and not OUTSIDE.isdisjoint(box.roles):
+            weight = min(weight, _margin_weight(sheet, start, box, named))
+        of_box.append(weight)
+    weights = [of_box[line.box.index] for line in sheet.lines]
     for card in _cards(sheet, start):
         # Long ones may be the entries of an article that is itself a list.
         share = 0.02 if sum(len(line.text) for line in sheet.lines[card.start : card.end]) < _TEASER else 0.2
@@ -92,6 +100,20 @@ def line_weights(sheet: Sheet, start: int, named: list[Box], outside: frozenset[
     for index in outside | sheet.repeated:
         weights[index] = 0.0
     return weights
+
+
+def _margin_weight(sheet: Sheet, start: int, box: Box, named: list[Box]) -> float:
+    if box.start == box.end:
+        return 0.0
+    if "comments" in box.roles:
+        if _is_misnamed(sheet, start, box) and sheet.lines[box.start].text.endswith("。"):
+            return 1.0  # the article is itself a commentary
+    elif _holds_any(box, named) or _is_misnamed(sheet, start, box):
+        return 1.0
+    if sheet.size(box.start, box.end) < _LONG_ASIDE:
+        return 0.0
+    # A long one may be the article's own wrapper under a careless name.
+    return 0.02 if box.roles & {"comments", "footer"} else 0.2
 
 
 def _is_misnamed(sheet: Sheet, start: int, box: Box) -> bool:

@@ -1,22 +1,30 @@
 """What the page's head and the list row call the article, and how far a line agrees with them."""
 
-import html
+import math
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 from caifeng.extract.articles.evidence import Found, meta_path
 from caifeng.extract.articles.furniture import WORDS, is_footer
 from caifeng.extract.articles.labels import WORDS as LABELS
-from caifeng.extract.articles.lines import Line, tidy
+from caifeng.extract.articles.lines import Line, plain, tidy
 from caifeng.extract.articles.sheet import Sheet
+from caifeng.extract.vocabulary import any_of
 
 _SITE_ENDINGS = tuple(WORDS["site_endings"])
+_WEBSITE_ENDINGS = tuple(WORDS["website_endings"])
+_GREETINGS = tuple(WORDS["greetings"])
+_COLUMN = re.compile(rf"[\u4e00-\u9fff]{{2,4}}{any_of(WORDS['column_endings'])}[ /A-Za-z]*")
+# Headlines have these marks too, so they part a title only where the site's name stands beside them.
+_WEAK_SEPARATOR = re.compile(r"\s?(?:[：:·｜－]|—+)\s?")
 _NOT_LETTERS = re.compile(r"[\W_]+")
 # A hyphen between digits or Latin letters is part of the headline: 2024-2025, COVID-19.
 _SEPARATOR = re.compile(r"\s[-–—·»:/]+\s|\s?(?:[_|]|-{2,}|>{1,2})\s?|(?<![\dA-Za-z])-|-(?![\dA-Za-z])")
 
 
+@lru_cache(maxsize=256)
 def letters(text: str) -> str:
     return _NOT_LETTERS.sub("", text).lower()
 
@@ -38,15 +46,19 @@ class Hints:
     names: frozenset[str]  # of the site and its columns
     parts: list[str]  # of <title>
     openers: Sequence[Line] = ()  # lines that stand where a headline would
+    text_begun: float = math.inf  # the line by which several paragraphs have gone by
 
 
 def read_hints(sheet: Sheet) -> Hints:
     meta = sheet.page.meta
     titles = [(meta[name], "meta_title", meta_path(name)) for name in LABELS["meta"]["title"] if name in meta]
     if isinstance(headline := sheet.linked_data.get("headline"), str):
-        titles.append((html.unescape(headline), "linked_data", 'script[type="application/ld+json"]'))
+        titles.append((headline, "linked_data", 'script[type="application/ld+json"]'))
+    if sheet.is_wechat:
+        # A text share has no headline, and gives all of its text instead.
+        titles = [(text.partition("\\n")[0], rule, where) for text, rule, where in titles]
     titles.append((sheet.tab_title, "tab_title", "head > title"))
-    stated = [Found(tidy(text[:500]), text, rule, where) for text, rule, where in titles if text]
+    stated = [Found(plain(text[:500]), text, rule, where) for text, rule, where in titles if text]
     names = {letters(meta[name]) for name in LABELS["meta"]["site"] if name in meta}
     return Hints(
         stated=stated,
@@ -73,8 +85,9 @@ def stated_headline(sheet: Sheet, hints: Hints) -> Found[str] | None:
 
 def _without_site(stated: Found[str], hints: Hints) -> str:
     parts = [part for part in segments(stated.value) if letters(part) not in hints.names]
-    if stated.rule == "tab_title":
-        parts = [part for part in parts if not is_site_name(part)]
+    if stated.rule == "tab_title" or stated.value.startswith(_GREETINGS):
+        parts = [_without_site_name(part) for part in parts if not is_site_name(part) and not is_column_name(part)]
+        parts = [part for part in parts if part not in WORDS["bare_titles"]]
     if stated.rule != "tab_title" and parts == segments(stated.value) and letters(stated.value) != "".join(hints.parts):
         return stated.value
     if not parts:
@@ -82,8 +95,23 @@ def _without_site(stated: Found[str], hints: Hints) -> str:
     return parts[0] if len(parts[0]) >= 8 else max(parts, key=len)
 
 
+def _without_site_name(title: str) -> str:
+    """Only a name that ends as a website's does: 某大学：… opens many a headline."""
+    if marks := list(_WEAK_SEPARATOR.finditer(title)):
+        first, last = title[: marks[0].start()], title[marks[-1].end() :]
+        if is_site_name(last) and last.endswith(_WEBSITE_ENDINGS):
+            return title[: marks[-1].start()]
+        if is_site_name(first) and first.endswith(_WEBSITE_ENDINGS):
+            return title[marks[0].end() :]
+    return title
+
+
 def is_site_name(text: str) -> bool:
-    return len(text) <= 14 and text.endswith(_SITE_ENDINGS)
+    return (len(text) <= 14 and text.endswith(_SITE_ENDINGS)) or text.startswith(_GREETINGS)
+
+
+def is_column_name(text: str) -> bool:
+    return bool(_COLUMN.fullmatch(text))
 
 
 def is_site_part(key: str, hints: Hints) -> bool:

@@ -1,28 +1,33 @@
 """Of the lines in the body's box, keep those that are the article's own."""
 
+import re
 from collections.abc import Container
 from itertools import groupby, islice
 
 from caifeng.extract.articles.body import PARAGRAPHS, Region
 from caifeng.extract.articles.files import is_file_entry, links_to_file
-from caifeng.extract.articles.furniture import is_editor_credit, is_ending, is_footer, is_furniture
+from caifeng.extract.articles.furniture import WORDS, is_editor_credit, is_ending, is_footer, is_furniture
 from caifeng.extract.articles.labels import is_event_detail, is_full_byline
 from caifeng.extract.articles.lines import HEADINGS, Line
 from caifeng.extract.articles.sheet import OUTSIDE, Sheet
 from caifeng.extract.articles.titles import letters
 from caifeng.extract.articles.worth import is_prose
+from caifeng.extract.vocabulary import any_of
 
 _NOT_TEXT = OUTSIDE | {"byline", "author"}
 _HEAD_LINES = 8
+_INTRODUCES = re.compile(rf"[:：]$|{any_of(WORDS['introductions'])}")
 
 
 def own_lines(sheet: Sheet, region: Region, title: str) -> list[Line]:
-    box, cells = region.box, region.tables  # in a table of data, any word may be data
+    box = region.box
     dropped = region.outside | sheet.repeated | _named_asides(sheet, region)
     lines = [line for line in sheet.lines[max(box.start, region.start) : box.end] if line.index not in dropped]
     header = _header(sheet, region, lines, title)
     lines = _before_ending(_without_summary([line for line in lines if line.index not in header]))
-    return _without_tail(_without_furniture(_without_link_lists(lines, cells), cells), cells)
+    # In a table of data or a listing of code, any word may be meant.
+    cells = region.tables.keys() | {line.index for line in lines if line.box.tag == "pre"}
+    return _without_copy(_without_tail(_without_furniture(_without_link_lists(lines, cells), cells), cells))
 
 
 def _size(lines: list[Line]) -> int:
@@ -30,16 +35,19 @@ def _size(lines: list[Line]) -> int:
 
 
 def _named_asides(sheet: Sheet, region: Region) -> set[int]:
-    whole = _size(sheet.lines[max(region.box.start, region.start) : region.box.end])
+    whole = sheet.size(max(region.box.start, region.start), region.box.end)
     found: set[int] = set()
+    reached = region.start
     for box in sheet.layout.inside(region.box):
-        if box.roles and box.start >= region.start:
-            held = sheet.lines[box.start : box.end]
-            if box.roles & _NOT_TEXT and ("comments" in box.roles or _size(held) <= whole / 2):
+        if box.roles and box.start >= reached:
+            size = sheet.size(box.start, box.end)
+            if box.roles & _NOT_TEXT and ("comments" in box.roles or size <= whole / 2):
                 found.update(range(box.start, box.end))
-            elif "caption" in box.roles and not sheet.is_chinese and _size(held) <= whole / 5:
+                reached = box.end
+            elif "caption" in box.roles and not sheet.is_chinese and size <= whole / 5:
                 # In English pages these are photo credits more than text.
-                found.update(line.index for line in held if line.text)
+                found.update(line.index for line in sheet.lines[box.start : box.end] if line.text)
+                reached = box.end
     return found
 
 
@@ -82,21 +90,36 @@ def _without_summary(lines: list[Line]) -> list[Line]:
     return lines
 
 
+def _without_copy(lines: list[Line]) -> list[Line]:
+    """Some pages hold the text twice, in boxes of its own for wide and for narrow screens."""
+    texts = [line for line in lines if line.text]
+    first, second = texts[: len(texts) // 2], texts[len(texts) // 2 :]
+    if not first or len(first) != len(second) or any(a.text != b.text for a, b in zip(first, second, strict=True)):
+        return lines
+    apart = first[0].box.parent is not second[0].box.parent or first[0].box.names != second[0].box.names
+    return [line for line in lines if line.index < second[0].index] if apart else lines
+
+
 def _before_ending(lines: list[Line]) -> list[Line]:
     """Stop at 上一篇 or "Related posts", unless the text plainly goes on."""
     kept: list[Line] = []
     whole, seen, endings = _size(lines), 0, 0
-    for line in lines:
-        if not is_ending(line.text):
+    for at, line in enumerate(lines):
+        if not is_ending(line.text) or _is_own_statement(lines[max(at - 1, 0) : at + 3], line):
             kept.append(line)
             seen += len(line.text) - line.linked
-        elif (
-            seen >= whole * 0.7
-            or whole - seen < 120
-            or ((endings := endings + 1) < 4 and seen > 40 and not _resumes(kept, lines, line))
-        ):
+            continue
+        endings += 1
+        little_left = seen >= whole * 0.7 or whole - seen < 120
+        if little_left or (endings < 4 and seen > 40 and not _resumes(kept, lines, line)):
             break
     return kept
+
+
+def _is_own_statement(around: list[Line], line: Line) -> bool:
+    """A notice may make a 特别声明 of its own, as one paragraph among its others."""
+    alike = all(other.box.parent is line.box.parent and other.text.endswith("。") for other in around)
+    return alike and len(around) == 4 and not line.linked
 
 
 def _resumes(kept: list[Line], lines: list[Line], ending: Line) -> bool:
@@ -112,7 +135,7 @@ def _without_link_lists(lines: list[Line], cells: Container[int]) -> list[Line]:
     kept: list[Line] = []
     for pointing, group in groupby(lines, lambda line: line.index not in cells and _points_elsewhere(line)):
         run = list(group)
-        introduced = bool(kept) and kept[-1].text.endswith((":", "："))
+        introduced = bool(kept) and bool(_INTRODUCES.search(kept[-1].text[-40:]))
         lone = (
             len(run) == 1 and bool(kept) and (run[0].box.tag in HEADINGS | {"li"} or run[0].text.endswith((".", "。")))
         )

@@ -19,6 +19,11 @@ def is_prose(line: Line) -> bool:
     return len(line.text) - line.linked > 40 and bool(_PUNCTUATED.search(line.text)) and not line.text[-1].isdigit()
 
 
+def is_paragraph(line: Line) -> bool:
+    """Prose, or a single Chinese sentence."""
+    return is_prose(line) or (len(line.text) - line.linked > 15 and line.text.endswith("。"))
+
+
 def line_values(sheet: Sheet, start: int, weights: list[float]) -> list[float]:
     """Text adds, and links take away."""
     values = [0.0] * len(sheet.lines)
