@@ -41,3 +41,10 @@ def test_a_bad_file_names_the_place(toml, code, place):
         load_event_words(toml)
     assert raised.value.note.code == f"vocabulary.{code}"
     assert all(place in word(raised.value.note, language) for language in ("zh", "en"))
+
+
+def test_english_words_wait_for_a_text_that_could_hold_one():
+    words = load_event_words("# a vocabulary that no other test has used")
+    assert not words.for_texts("讲座").pattern("<type.lecture>").search("talk")
+    assert words.for_texts("讲座", "a talk").pattern("<type.lecture>").search("talk")
+    assert words.for_texts("讲座") is words

@@ -16,6 +16,7 @@ _AGE_LIMIT = "|".join(
         rf"(?<![\d.]){_AGE}(?:{_YEARS})?{_TO}{_AGE}{_YEARS}",
         rf"(?:[年未]满|不超过|不低于){_AGE}{_YEARS}(?:{_BEYOND})?",
         rf"(?<![\d.]){_AGE}{_YEARS}(?:{_BEYOND}{_BARRED}|\+)",
+        r"(?:19|20)\d\d年(?:\d\d?月(?:\d\d?日)?)?[以之]?[前后]出生",
         r"\b[Aa]ge[sd] \d\d?(?: ?(?:-|to) ?\d\d?|\+| (?:and|or) (?:up|over|older|above|under))",
         r"\b(?:[Uu]nder|[Oo]ver)[ -]\d\d?s\b|(?<=s )\d\d\+|\b\d\d?(?:-| to )\d\d? years?(?: old)?",
     ]
@@ -29,7 +30,8 @@ _OFFERED = "|".join(
     [
         rf"<audience.limits>(?<!每人限){_WHOM}{_NUMBER}{_UNIT}",
         rf"{_NUMBER} ?[个组]?<audience.seats>",
-        rf"共{_NUMBER}[座席]|票[^。\n]{{0,8}}共{_NUMBER}张|名额[为共仅有: ]{{0,3}}{_NUMBER}",
+        rf"[共(]{_NUMBER}(?:[座席]|组家庭)|家庭{_NUMBER}组",
+        rf"票[^。\n]{{0,8}}共{_NUMBER}张|名额[为共仅有: ]{{0,3}}{_NUMBER}",
         rf"(?:imited to|apacity(?: is| of)?) {_NUMBER}",
     ]
 )
@@ -41,25 +43,37 @@ def find_age_limit(part: Part) -> Found[str] | None:
     return first(
         verbatim((value.find(_AGE_LIMIT) for value in values), "after_label"),
         verbatim(_narrated_ages(part), "in_sentence"),
+        verbatim(part.prose.find_all(rf"(?:限|适合|面向|招募)({_GRADES})"), "in_sentence"),
         verbatim((value.find(rf"{_GRADES}|\A\d\d?(?:-\d\d?|\+)\Z") for value in values), "after_label"),
     )
 
 
 def _narrated_ages(part: Part) -> Iterator[Passage]:
     for passage in (part.prose, part.heading):
-        for age in passage.find_all(_AGE_LIMIT) if passage.search(r"岁|[Aa]ge|\d[s+]|year") else ():
-            if not (age.search("以下") and passage.lead_out(age).search("陪|免|半价")):  # 6岁以下须陪同 bars nobody
+        for age in passage.find_all(_AGE_LIMIT) if passage.search(r"岁|出生|[Aa]ge|\d[s+]|year") else ():
+            if not _bars_nobody(passage, age):
                 yield age
 
 
+def _bars_nobody(text: Passage, age: Passage) -> bool:
+    """6岁以下须陪同, or an age in a price list."""
+    is_cared_for = age.search("以下|未满") and text.lead_out(age).search("陪|免|半价")
+    return bool(is_cared_for or text.lead_in(age).search("半价|优惠|免票"))
+
+
 def find_capacity(part: Part) -> Found[int] | None:
-    counted = (value.find(rf"{_NUMBER}(?![\d岁周年~-])") for value in part.values("capacity"))
+    counted = (value.find(rf"{_NUMBER}(?![\d岁周年~-]|.?(?:成行|起|开班))") for value in part.values("capacity"))
     beside_audience = (value.find(rf"{_NUMBER} ?(?:[人名位组对]|个家庭)") for value in part.values("audience"))
     return first(
         _counts(counted, "after_label", 1),
         _counts(beside_audience, "after_label"),
-        _counts(part.prose.find_all(_OFFERED), "in_sentence"),
+        _counts(_offered(part.prose), "in_sentence"),
     )
+
+
+def _offered(prose: Passage) -> Iterator[Passage]:
+    """A daily limit is the building's."""
+    return (count for count in prose.find_all(_OFFERED) if not prose.lead_in(count).search("每日|日接待|瞬时"))
 
 
 def find_attendance(part: Part) -> Found[int] | None:

@@ -10,6 +10,7 @@ from caifeng.extract.events.passage import Passage, first
 from caifeng.extract.events.periods import read_periods
 
 _LONE_MONTH = rf"(?<!\d)({SMALL})月(?!{SMALL}[日号])"
+_YEAR_OF_EVENT = r"20\d\d(?=年(?:\d\d?月 ?[-—~至]|度|的?\W?<time.occasions>))"
 _WHOLE_DAYS = ("chinese", "numeric", "month_first", "day_first")
 
 
@@ -33,6 +34,6 @@ def _whole_day(notice: Part) -> date | None:
 
 
 def _day_of_stated_year(notice: Part) -> date | None:
-    """A year in the title, unless it names a class of students, or the one that opens a range of months."""
-    year = notice.heading.search(r"(?<!\d)20\d\d(?![\d级届])") or notice.prose.search(r"20\d\d(?=年\d\d?月 ?[-—~至])")
+    """A year in the title, unless it names a class of students, or that of a holiday or a range of months."""
+    year = notice.heading.search(r"(?<!\d)20\d\d(?![\d级届])") or notice.prose.search(_YEAR_OF_EVENT)
     return mid_year(int(year[0])) if year else None

@@ -25,7 +25,8 @@ _MONTHS_BACK = timedelta(days=160)  # a day with no year lies in the year that s
 # The shapes of a day, by kind. Group names are shared, so each is compiled alone.
 DAYS = {
     "chinese": (
-        rf"(?:(?P<year>{_YEAR}|二[〇○零][〇○零一二三四五六七八九]{{2}}) ?年 ?|(?P<years>[去今本明])年的?)?"
+        rf"(?:(?P<year>{_YEAR}|[012]\d(?=年)|二[〇○零][〇○零一二三四五六七八九]{{2}}) ?年 ?"
+        r"|(?P<years>[去今本明])年的?)?"
         rf"(?P<month>{SMALL}) ?月 ?(?:(?P<day>{SMALL})(?: ?[日号]|(?![\w.:])|(?=[至到]))|[底末])"
     ),
     "numeric": rf"(?P<year>{_YEAR}) ?[-/.] ?(?P<month>\d\d?) ?[-/.] ?(?P<day>\d\d?)日?",
@@ -85,7 +86,7 @@ class Calendar:
 
     def _year(self, parts: dict[str, str | None], day: tuple[int, int], earliest: date | None) -> int | None:
         if year := parts.get("year"):
-            return number(year)
+            return _full_year(year)
         if (years := parts.get("years")) and self.anchor:
             return self.anchor.year + _OFFSETS[years]
         earliest = earliest or (self.anchor - _MONTHS_BACK if self.anchor else None)
@@ -111,6 +112,10 @@ class Calendar:
 def mid_year(year: int) -> date:
     """The anchor by which every day with no year falls in this one."""
     return date(year, 1, 1) + _MONTHS_BACK
+
+
+def _full_year(written: str) -> int:
+    return number(written) + (2000 if len(written) == 2 else 0)
 
 
 def _month(written: str | None) -> int | None:

@@ -6,7 +6,7 @@ from caifeng.extract.events.labels import VALUE_END
 from caifeng.extract.events.part import Part
 from caifeng.extract.events.passage import Found, Passage, distinct, first, verbatim
 
-_EXTENSION = r"(?: ?(?:转|分机|-|ext\.? ?|x)\d{1,5})?"
+_EXTENSION = r"(?: ?(?:转 ?|分机|-|ext\.? ?|x)\d{1,5})?"
 _EMAIL = r"(?<![A-Za-z0-9._+-])[A-Za-z0-9._+-]{1,64}+@[A-Za-z0-9-]{1,63}(?:\.[A-Za-z0-9-]{1,63}){1,4}"
 _PHONE = (
     r"(?:\+?86[ -])?(?:1[3-9]\d[ -]?\d{4}[ -]?\d{4}|[48]00-?\d{3,4}-?\d{3,4}"

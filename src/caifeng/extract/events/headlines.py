@@ -9,6 +9,8 @@ _SERIES = (
     rf"(?:<name.openers>[啦了]?|[^:]{{0,24}}(?:{_ISSUE}\)?|<name.closers>|<name.series>)) ?(?:[:!！·]|——|-) ?"
     rf"|.{{0,30}}(?:<name.series>之[\d一二三四五六七八九十]{{0,3}}|{_ISSUE} )[: ]?"
 )
+_DAY_OR_SLOGAN = r"(?:20\d\d年)?\d\d?月\d\d?日[ :]+|.{4,30}——记(?![忆录者得住])"
+_ISSUE_OR_DAYS = rf"\((?:{_ISSUE}|20\d\d[.年/-]\d[^()]{{1,24}})\)\Z"
 _HOSTED = r"(?:(?<![一场次个堂])关于|<verb.hosts>|进行|承办|主办|参加|观看)[了的]?(?=.{4})"
 _HELD_AT = r"(?:<name.manner>)?[在于](?<!关于)[^在于“”《》]{2,30}(?:<verb.happens>|<name.closers>)\Z"
 _GOES_ON = r"(?<=\w\w)(?:<type.*>|<subject.events>|[》”])((?:<name.manner>)?(?:<verb.happens>|进(?=\w\w)).*)"
@@ -19,7 +21,7 @@ _GENERIC = r"(?:本?周[一二三四五六日末]?|\d\d?月|<name.generic>|<name
 
 def name_in(headline: Passage) -> Passage:
     name = _without_lead_in(max(headline.cut(0, 200).split(r"\|"), key=_specificity, default=headline))
-    kept = name.masked().before(_HELD_AT).before(_CLOSERS).after(_HOSTED).before(rf"\({_ISSUE}\)\Z")
+    kept = name.masked().before(_HELD_AT).before(_CLOSERS).after(_HOSTED).before(_ISSUE_OR_DAYS)
     for padding in (_GOES_ON, _SLOGAN):
         if (tail := kept.find(padding)) and not first(nouns(tail.cut(2))):
             kept = kept.between(0, tail.start)
@@ -45,5 +47,6 @@ def _specificity(piece: Passage) -> tuple[bool, bool, bool, int]:
 def _without_lead_in(name: Passage) -> Passage:
     name = name.without_prefix(r"[^\w《“‘「\"【\[(]+").before(r"[^\w》”」\")’？?]{1,20}\Z")
     name = name.without_prefix(_TAG) or name.strip("【】[]")
+    name = name.without_prefix(_DAY_OR_SLOGAN) or name
     # A reading keeps its series, as a book's title alone would not say what happens.
     return name.without_prefix("<name.openers>[:!！]" if name.search("<type.reading>") else _SERIES) or name

@@ -39,6 +39,13 @@ def _hides(lookalike: Passage, noun: Passage) -> bool:
     return lookalike.start < noun.end <= lookalike.end and (lookalike.start <= noun.start or lookalike.end > noun.end)
 
 
+def is_sure(kind: Kind, sentence: Passage) -> bool:
+    """班 and 课 are a school's every day, and 电影 is in all news of films."""
+    if kind.passage.fullmatch("<subject.films>"):
+        return bool(sentence.search("<verb.shows>"))
+    return len(kind.passage) > 1 or kind.value != "training"
+
+
 def hints(passage: Passage) -> Iterator[Kind]:
     for word in passage.find_all("<hint.*>"):
         yield Found(cast(ActivityType, passage.words.meanings("hint")[squeeze(word.text)]), word, "type_hint")
@@ -49,7 +56,8 @@ def head_noun(phrase: Passage) -> Iterator[Kind]:
     outside = list(nouns(phrase.masked()))
     # In 讲座：如何看展览, what follows the colon is only a topic.
     talks = (kind for kind in outside if kind.value == "lecture" and not kind.passage.fullmatch("<subject.formats>"))
-    yield from (kind for kind in talks if phrase.between(kind.passage.end, phrase.end).match(_BEFORE_TOPIC))
+    if not phrase.search(r"<type.reading>\Z"):
+        yield from (kind for kind in talks if phrase.between(kind.passage.end, phrase.end).match(_BEFORE_TOPIC))
     yield from reversed(outside or list(nouns(phrase.blank(phrase.find_all(r"《[^《》]{1,80}》(?!\Z)")))))
 
 
@@ -64,7 +72,7 @@ def stated_type(part: Part, name: Passage | None) -> Kind | None:
         head_noun(name) if name and not any(part.labelled("topic")) else (),
         by_keys,
     )
-    return _refined(kind, part)
+    return _refined(kind, part) if kind else None
 
 
 def _by_keys(part: Part) -> Iterator[Kind]:
@@ -74,10 +82,15 @@ def _by_keys(part: Part) -> Iterator[Kind]:
             yield from (*nouns(label.key), *hints(label.key))
 
 
-def _refined(kind: Kind | None, part: Part) -> Kind | None:
+def _refined(kind: Kind, part: Part) -> Kind:
     """分享会 and 课堂 name a format: the words beside them tell a book talk or a craft from the rest."""
-    if kind and kind.passage.fullmatch("<subject.formats>"):
-        return first(hint for hint in hints(part.heading) if hint.value in ("reading", "workshop")) or kind
+    if kind.passage.fullmatch("<subject.formats>"):
+        noun = kind.passage
+        beside = (
+            part.heading if part.heading.holds(noun) and noun.where == part.heading.where else part.body.lead_in(noun)
+        )
+        others = (hint for hint in hints(beside) if not noun.holds(hint.passage))
+        return first(hint for hint in others if hint.value in ("reading", "workshop")) or kind
     return kind
 
 
@@ -86,18 +99,28 @@ def guess_type(part: Part, column: Passage) -> Kind | None:
     lead = part.prose.cut(0, _LEAD)
     verbs = (verb for verb in part.prose.find_all("<verb.presents>") if part.prose.lead_out(verb).match(QUOTED))
     return first(
-        (kind for sentence in part.key_sentences[:1] for kind in head_noun(sentence)),
+        (_refined(kind, part) for sentence in part.key_sentences[:1] for kind in head_noun(sentence)),
         (kind for phrase in part.prose.find_all(ITSELF) for kind in nouns(phrase)),
         reversed(list(hints(part.heading))),
         (Found(kind.value, column, "column") for kind in (*head_noun(column), *hints(column))),
         (kind for verb in verbs for kind in hints(verb)),
+        (kind for verb in lead.find_all(r"(观看)\w{0,6}《") for kind in hints(verb)),
+        (kind for label in part.labels for kind in nouns(label.key)),
+        (kind for word in lead.find_all("为题|题为") for kind in hints(word)),
         (kind for label in part.labelled("presenter") for kind in hints(label.key)),
         _commonest([*nouns(lead), *hints(lead)]),
+        _told(lead),
     )
 
 
+def _told(lead: Passage) -> Iterator[Kind]:
+    """讲 is too common to be a hint, except before a topic."""
+    for verb in lead.find_all(f"(讲)了?{QUOTED}"):
+        yield Found("lecture", verb, "type_hint")
+
+
 def _commonest(kinds: list[Kind]) -> Iterator[Kind]:
-    """The type with the most votes, unless all it has is one weak word."""
+    """The type with the most votes, unless all it has is one weak word. Those for exhibitions are seldom idle."""
     votes = Counter(kind.value for kind in kinds for _ in range(2 if kind.rule == "type_word" else 1))
     for value, count in votes.most_common(1):
-        yield from (kind for kind in kinds if kind.value == value and count > 1)
+        yield from (kind for kind in kinds if kind.value == value and (count > 1 or value == "exhibition"))

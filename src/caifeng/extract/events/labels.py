@@ -15,13 +15,15 @@ _KEY = rf"{HAN}(?: {{1,8}}{HAN}(?!{HAN})){{1,4}}|{HAN}{{2,9}}"
 _ENGLISH_KEY = r"[A-Z][A-Za-z &/]{1,22}[a-zA-Z]"
 _COLON = r":(?!//)(?:(?<!\d:)|(?!\d\d))"
 _BARE_KEYS = (
-    rf"^{BULLET}(?P<key>{_KEY}|{_ENGLISH_KEY})(?:[^\w\n:。，]{{0,8}}$| ?\| ?|\t| - )",
+    rf"^{BULLET}(?P<key>{_KEY}|{_ENGLISH_KEY})(?:[^\w\n:。，]{{0,8}}$| ?\| ?|\t| - | / |——|？)",
     rf"^{BULLET}(?P<key>{_KEY}) +(?![ :])",
-    r"[【\[〖](?!<type.*>[】\]〗])(?P<key>[^\n【\[\]】〗]{1,16})[】\]〗](?! ?:)",
+    r"[【\[〖](?!<type.*>[】\]〗])(?P<key>[^\n【\[\]】〗]{1,16}?)(?:[\d一二三四五]|\([^()]{1,12}\))?[】\]〗](?! ?:)",
     rf"\t(?P<key>{_KEY})(?=\t)",
-    r"^ ?(?P<key>[⌚-➿🌀-🛿])",
+    r" (?P<key><key.between_spaces>) +(?=[^\s:])",
+    r"^ {0,4}(?P<key>[⌚-➿🌀-🛿])",
 )
-VALUE_END = r"。| [^\s:\d]{2,6}:"  # a full stop, or a key that is not in the vocabulary
+# A full stop, a key that is not in the vocabulary, a closing 欢迎参加, or the end of a string in a dumped list.
+VALUE_END = r"。| [^\s:\d]{2,6}:|(?<=.)<key.closings>|'[,，\]]"
 _KEY_REACH = 28
 _LONGEST_VALUE = 200
 
@@ -108,9 +110,9 @@ def _bare(body: Passage) -> Iterator[_Key]:
 
 
 def _heads_a_table(body: Passage, end: int) -> bool:
-    """Whether two more keys follow a key on its line, as in `日期 时间 片名`."""
+    """Whether more keys follow a key on its line, as in `日期 时间 片名`."""
     others = body.cut(end, end + 40).before(r"\n").split(r"[ |\t]+") if body.text[end - 1] in " |\t" else []
-    return len(others) > 1 and all(field_of(other.text, body.words) for other in others[:2])
+    return bool(others) and all(field_of(other.text, body.words) for other in others[:2])
 
 
 def _ending(text: str, words: EventWords) -> tuple[int, str | None]:
@@ -138,4 +140,6 @@ def _ends_a_phrase(before: Passage, key: Passage, field: str) -> bool:
     """Whether a key is only the end of a word or a sentence, as in `update:` and 特举办以下活动：."""
     if key.text.isascii():
         return bool(before.search(r"[A-Za-z]\Z") or (key.text[0].islower() and before.search(r"\w +\Z")))
+    if field == "topic" and before.search(rf"^\W{{0,3}}{HAN}{{2}}\Z"):  # a qualifier that the vocabulary lacks
+        return False
     return len(key) <= 2 and field in ("name", "topic", "type", "remarks") and bool(before.search(rf"{HAN}\Z"))

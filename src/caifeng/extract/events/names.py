@@ -5,21 +5,24 @@ from collections.abc import Iterator
 from caifeng.extract.events.headlines import is_vague, name_in, unwrap
 from caifeng.extract.events.kinds import nouns
 from caifeng.extract.events.part import Part
-from caifeng.extract.events.passage import QUOTED, Found, Passage, first, verbatim
+from caifeng.extract.events.passage import HAN, QUOTED, Found, Passage, first, verbatim
 
 _EVENT = r"(?:<type.*>|<subject.events>)"
 _WORD = r"[^\s，。、；！？,:“”《》在于的将是了]"
 _TOPIC = (
     rf"(?:(?:报告|讲座|主讲):?(?=《)|题为|题目[为是]|主题[为是]|名为|titled |called ):? ?({QUOTED})|以({QUOTED})为主?题"
+    rf"|[作做]了?(?:一[场次个])?({QUOTED})的?\w{{0,4}}(?:讲座|报告|演讲)|讲了?({QUOTED})[。，]?\Z"
 )
-_TALK = r"[“《]([^“”《》]{4,60})[”》](?!\w{0,4}系列)\w{0,4}(?:讲座|报告会?)\Z"
-_NAMED = rf"{QUOTED}(?:——)?{_WORD}{{0,16}}{_EVENT}"
+_TALK = r"[“《]([^“”《》]{4,60})[”》](?!\w{0,4}系列)\w{0,3}?<name.generic>?(?:讲座|报告会?)\Z"
+_NAMED = rf"{QUOTED}(?:——|的)?{_WORD}{{0,16}}{_EVENT}"
+_TYPED = rf"{QUOTED}{_WORD}{{0,8}}<type.*>"
 _INTRODUCED = rf"(?:{_EVENT}|<verb.hosts>|<verb.presents>|播放)[了的 ]?(?:——|:)?({QUOTED})"
 _PLAIN = rf"(?!一?系列|各[类种项]|形式|丰富|[本此该])(?:(?!<verb.hosts>|\d[月日号]){_WORD}){{2,30}}{_EVENT}"
 _OBJECT = rf"(?:<verb.hosts>|<verb.organizes>)[了的]?(?:一[场次期个堂])?({_PLAIN})"
-_SUBJECT = rf"(?:^|[，,])({_PLAIN})(?=<name.manner>|[在于]|<verb.happens>)"
+_SUBJECT = rf"(?:^|[，,])({_PLAIN})(?=<name.manner>|[在于]|<verb.happens>|\d\d?月)"
+_SERIES_ONLY = r"第[\d一二三四五六七八九十百]{1,5}[期讲场]\)?\Z"
 _SUBTITLE = rf"\A\s{{0,3}}——{_WORD}{{2,30}}{_EVENT}"
-_SECOND_LINE = r"\A ?\n ?(?:(?:——|--)[^\n]+|[A-Za-z(][^\n:.]{1,80}\Z)"  # a subtitle, or wrapped English
+_SECOND_LINE = r"\A ?\n\s{0,4}(?:(?:——|--)[^\n]+|[A-Za-z(][^\n:.]{1,80}\Z)"  # a subtitle, or wrapped English
 # A talk is known by its topic; a contest's or an exhibition's 主题 is only its theme.
 _NAMING_FIELDS = {
     "lecture": ("topic", "name"),
@@ -30,11 +33,14 @@ _NAMING_FIELDS = {
 
 
 def find_name(part: Part, kind: str) -> Found[str] | None:
-    headline = name_in(part.heading)
+    headline = _without_speaker(name_in(part.heading), part)
     return first(
         verbatim(_labelled(part, _NAMING_FIELDS.get(kind, ("name", "topic"))), "after_label"),
+        verbatim((topic for topic in _labelled(part, ("topic",)) if topic.search(r"..<type.*>\Z")), "after_label"),
         verbatim(_works(part) if kind == "screening" else (), "work_title"),
         verbatim(map(unwrap, part.prose.find_all(_TOPIC)) if kind == "lecture" else (), "topic_phrase"),
+        verbatim(_first_line(part) if kind == "lecture" and part.heading.search(_SERIES_ONLY) else (), "first_line"),
+        verbatim(_short_content(part), "after_label"),
         verbatim(_headlined(part, headline), "heading"),
         verbatim(_quoted(part), "in_sentence"),
         verbatim(_works(part) if kind == "reading" else (), "work_title"),
@@ -44,11 +50,36 @@ def find_name(part: Part, kind: str) -> Found[str] | None:
     )
 
 
+def _without_speaker(headline: Passage, part: Part) -> Passage:
+    """张三：某某, where 张三 is the presenter."""
+    speaker = headline.find(r"\A(\w{2,4}?)<person.roles>?:(?=.{3})")
+    is_presenter = speaker and any(speaker.text in value.text for value in part.values("presenter"))
+    return unwrap(headline.without_prefix("[^:]+: ?")) if is_presenter else headline
+
+
 def _labelled(part: Part, fields: tuple[str, ...]) -> Iterator[Passage]:
     for label in part.labelled(*fields):
         name = label.value.before(r"\t|[。；]| {3,}")
         more = label.rest.between(name.end, name.end + 120).find(_SECOND_LINE)
         yield unwrap(label.rest.between(name.start, more.end) if more else name)
+
+
+def _first_line(part: Part) -> Iterator[Passage]:
+    """Under the name of a series, a poster starts with its topic."""
+    for line in part.body.cut(0, 200).find_all(r"\A\s*([^\n:。，]{4,80})\n"):
+        if not line.search(rf"{_SERIES_ONLY}|\d[月日]|<person.roles>|<type.lecture>"):
+            yield unwrap(line.strip())
+
+
+def _short_content(part: Part) -> Iterator[Passage]:
+    """内容 holds the name when it is one phrase, and the headline gives at most the kind of event."""
+    is_bare_talk = part.heading.search(r"\A\w*(?:学术|专题)(?:讲座|报告)\w{0,3}\Z")
+    for label in part.labelled("introduction"):
+        value = label.value
+        is_phrase = label.key.search("内 *容") and len(value) <= 30 and not value.search("[，。、]")
+        is_name = value.search(rf"{QUOTED}|{_EVENT}\Z") and not first(nouns(part.heading))
+        if is_phrase and (is_name or (is_bare_talk and not value.source.startswith("。", value.end))):
+            yield unwrap(value)
 
 
 def _works(part: Part) -> Iterator[Passage]:
@@ -62,6 +93,8 @@ def _headlined(part: Part, headline: Passage) -> Iterator[Passage]:
         return
     yield from map(unwrap, _whole_names(headline))
     yield from headline.find_all(_TALK)
+    if headline.search(r"<subject.events>\Z") and not (headline.search(QUOTED) or first(nouns(headline))):
+        yield from (name for sentence in part.key_sentences[:1] for name in _ending_as_event(sentence, _TYPED))
     if not headline.search(f"{QUOTED}|—"):
         yield from _reworded(part, headline)
     elif not headline.search(rf"{_EVENT}\W?\Z|[》”]\Z"):
@@ -82,11 +115,24 @@ def _reworded(part: Part, headline: Passage) -> Iterator[Passage]:
     """The body often has the full name that a headline shortens, or the bare one that it pads."""
     if part.body.text.startswith(headline.text) and (subtitle := part.body.cut(len(headline), 200).find(_SUBTITLE)):
         yield part.body.between(0, subtitle.end)
-    for sentence in part.key_sentences[:1]:
+    for sentence in part.key_sentences[:1] or part.sentences[:2]:
         for name in (*map(unwrap, _whole_names(sentence)), *_ending_as_event(sentence, _NAMED)):
-            if name.text.endswith(headline.text[-3:]) or name.text.startswith(headline.text):
+            if name.text.endswith(
+                headline.text[-2:] if name.search(_TALK) else headline.text[-3:]
+            ) or name.text.startswith(headline.text):
                 yield name.find(_TALK) or name
-    yield from (name for name in _unquoted(part) if len(name) > 5 and headline.text.endswith(name.text))
+    yield from (name for name in _unquoted(part) if len(name) > 5 and _is_padded(headline, name))
+
+
+def _is_padded(headline: Passage, name: Passage) -> bool:
+    """Whether a headline ends with the name, or goes on past its noun to give news: 某某大赛决出十强."""
+    noun = first(reversed(list(nouns(headline))))
+    gives_news = (
+        noun
+        and noun.passage.text in name.text
+        and headline.between(noun.passage.end, headline.end).match(rf"{HAN}{{2}}")
+    )
+    return headline.text.endswith(name.text) or bool(gives_news and not headline.search(rf"{_EVENT}\W?\Z|[:(]"))
 
 
 def _quoted(part: Part) -> Iterator[Passage]:
@@ -97,7 +143,9 @@ def _quoted(part: Part) -> Iterator[Passage]:
             yield unwrap(named.find(QUOTED) or named) if is_described else named
         yield from map(unwrap, sentence.find_all(f"{_INTRODUCED}|{_TOPIC}"))
         yield from map(unwrap, _whole_names(sentence))
-    yield from map(unwrap, part.heading.find_all(QUOTED))
+    for clause in name_in(part.heading).split("[，！!]"):  # the rest of the headline calls to the reader
+        yield from () if is_vague(clause) else _ending_as_event(clause, rf".{{4,}}{_EVENT}\Z")
+    yield from (unwrap(quoted) for quoted in part.heading.find_all(QUOTED) if len(quoted) > 3)
 
 
 def _unquoted(part: Part) -> Iterator[Passage]:

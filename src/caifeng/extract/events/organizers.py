@@ -8,10 +8,14 @@ from caifeng.extract.events.passage import HAN, QUOTED, Found, Passage, distinct
 
 _BRACKETED = r"\([^()]{0,40}\)"
 _WHOLE_NAME = r"<organizer.ends>\Z"
-_AND = r"<organizer.ends> *+(<organizer.joins>)(?!会)(?=\w{3})"  # only after a whole name: 文化和旅游局 is one
+_AND = r"<organizer.ends> *+(<organizer.joins>)(?!会)(?=\w{3}|[我本]\w)"  # only after a whole name: 文化和旅游局 is one
+_NOT_NAMED = r"<organizer.ourselves>|.*\d余?家|.*代表\Z"
+_PROSE_FOLLOWS = r"，(?![^，、]{0,30}<organizer.ends>(?!\w))"
 _BY = "由(?!于)"
 _ROLE = r"<name.manner>{0,3}(?:(?P<main><verb.organizes>)(?![方权]|单位)|<verb.assists>|(?P<hosts><verb.hosts>))"
-_PREDICATE = r"[在将于为]|[决拟]?定于|决定|计划|(?:20\d\d年)?\d\d?月|<verb.hosts>|<verb.invites>"
+_PREDICATE = (
+    r"[在将于为]|[给向](?=\w{2,4}(?:准备|送))|[决拟]?定于|决定|计划|(?:20\d\d年)?\d\d?月|<verb.hosts>|<verb.invites>"
+)
 _TIME_END = r"(?:\d[日号时点分]|:\d\d|<half.*>|<day.*>|<time.loose>|周[一二三四五六日末]|点半)[起晚许]?\)?"
 _OPENING_TIME = rf"(?!\w{{2,20}}<organizer.ends>)[^在将于]{{0,24}}{_TIME_END}"
 _ROOM = r"[厅室]\Z(?<!办公室)(?<!工作室)(?<![化游育]厅)"
@@ -32,7 +36,8 @@ def find_organizers(part: Part) -> list[Found[str]]:
 
 
 def _named(names: Iterable[Passage], rule: str) -> list[Found[str]]:
-    others = (name for name in names if 2 < len(name) <= 60 and not name.match("<organizer.ourselves>"))
+    shortest = 2 if rule == "after_label" else 3
+    others = (name for name in names if shortest <= len(name) <= 60 and not name.match(_NOT_NAMED))
     return distinct(verbatim(others, rule))
 
 
@@ -41,12 +46,12 @@ def _divide(names: Passage) -> list[Passage]:
         return [name.without_prefix("[Tt]he ").strip(" .") for name in names.split(r"[,;]| and ")]
     names = names.blank(names.find_all(_BRACKETED))
     pieces = names.blank(names.find_all(_AND)).split(r"[、，,；;/\s]+")
-    return [name.before(r"等(?:\w{0,4}单位)?\Z").strip(" []") for name in pieces if len(name) <= 36]
+    return [name.before(r"(?:等(?:\w{0,4}单位)?|牵头|发起)\Z").strip(" []") for name in pieces if len(name) <= 36]
 
 
 def _labelled(label: Label) -> Iterator[Passage]:
     for index, line in enumerate(label.lines()):
-        names = _divide(line.before(VALUE_END))
+        names = _divide(line.before(f"{VALUE_END}|{_PROSE_FOLLOWS}"))
         if index and (_is_signature(label, line) or not all(name.search(_WHOLE_NAME) for name in names)):
             return
         yield from names
@@ -61,15 +66,17 @@ def _credited(sentence: Passage) -> Iterator[Passage]:
     done = 0
     for role in sentence.matches(_ROLE):
         before, done = sentence.cut(max(done, role.start() - 200), role.start()), role.end()
-        if role["main"] or (role["hosts"] and before.search(rf"{_BY}[^在于将，]+\Z")):
+        if role["main"] or (
+            role["hosts"] and before.search(rf"{_BY}[^在于将，]+\Z|是[^在于将，]{{2,40}}<organizer.ends>\Z")
+        ):
             names = _divide(_agents(before))
             yield from (name for name in names if not name.search(rf"[的了]|{QUOTED}\Z|\A[本此][次届]"))
 
 
 def _agents(before: Passage) -> Passage:
     if before.search(_BY):
-        return before.after(_BY).strip()
-    return before.after("[，,:]|是").without_prefix(_OPENING_TIME).strip()
+        return before.after(_BY).after(r"<organizer.ends>\w{0,2}(?:提供|出品|策划)\w{0,4}，").strip()
+    return before.after("[，,:]|是").without_prefix(_OPENING_TIME).before("(?<=...)[在将]").strip()
 
 
 def _in_english(sentence: Passage) -> Iterator[Passage]:
@@ -88,7 +95,8 @@ def _subjects(clause: Passage, sentence: Passage) -> list[Passage]:
     """The bodies that open a clause and go on to hold something."""
     subject = clause.without_prefix(_OPENING_TIME).before(_PREDICATE)
     rest = sentence.between(subject.end, subject.end + 80)
-    if subject.end == clause.end or not rest.search("<verb.hosts>|<verb.invites>|直播"):
+    is_cut_short = subject.end == clause.end and not rest.match("，(?:[决拟]?定于|将|特)")
+    if is_cut_short or not rest.search("<verb.hosts>|<verb.invites>|直播"):
         return []
     subject = subject.before(r"<name.manner>{0,3}(?:设计|又|还)?\Z")
     names = _divide(subject)

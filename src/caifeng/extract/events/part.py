@@ -11,7 +11,10 @@ from caifeng.extract.events.periods import Period, read_periods
 
 # Prose states its facts at the start or the end. What lies between in a long text is background.
 _OPENING, _CLOSING = 1500, 500
+EARLIEST_YEAR = 1990  # of an event that a web page could be about
 _OTHER_ISSUE = r"(?:^|[。！])(<time.other_issues>[^。！\n]*)"
+_BYLINE = r"\(\w{0,4}<person.bylines>[^()\n]{2,40}\)"
+_OPENING_YEAR = r"(?:^|[，,]|曾于|早在) ?((?:1\d|20)\d\d) ?年"
 
 
 @dataclass
@@ -41,7 +44,7 @@ class Part:
         prose = self.body.blank(asides)
         if len(prose) > _OPENING + _CLOSING:
             prose = prose.blank([prose.cut(_OPENING, -_CLOSING)])
-        return prose.blank(prose.find_all(_OTHER_ISSUE))
+        return prose.blank(prose.find_all(f"{_OTHER_ISSUE}|{_BYLINE}"))
 
     @cached_property
     def sentences(self) -> list[Passage]:
@@ -54,7 +57,14 @@ class Part:
             sentence
             for sentence in self.sentences
             if sentence.search("<verb.happens>|<verb.hosts>|<verb.invites>|<verb.organizes>")
+            and not self._recalls(sentence)
         ]
+
+    def _recalls(self, sentence: Passage) -> bool:
+        """Whether a sentence tells of an earlier year, as an artist's 1956年举办首次个展 does."""
+        recent = self.calendar.anchor.year - 1 if self.calendar.anchor else EARLIEST_YEAR
+        years = [int(year.text) for year in sentence.find_all(_OPENING_YEAR)]
+        return bool(years) and max(years) < recent and not sentence.search("本次|此次|将")
 
     def is_in_key_sentence(self, period: Period) -> bool:
         return any(sentence.holds(period.passage) for sentence in self.key_sentences)

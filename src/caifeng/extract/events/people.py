@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from caifeng.extract.events.passage import HAN, Passage
 
-_GIVEN = rf"(?![将在的等与及了们是就把给还也]|[两三四五六]位|<person.roles>){HAN}"
+_GIVEN = rf"(?![将在的等与及了们是就把给还也]|[两三四五六]位|<person.roles>|主[讲持演]|和[“《\"]){HAN}"
 NAME = rf"<person.surnames>(?:{_GIVEN}){{1,2}}"
 _TRANSLITERATED = rf"{HAN}{{1,6}}(?:[·•]{HAN}{{1,8}}){{1,2}}"
 _INSTITUTION = "<place.english>|<organizer.english>"
@@ -15,11 +15,18 @@ ENGLISH_ROLE = r"(?:<person.english_roles>\.? )?"
 
 # Chinese has no spaces, so a name needs a known word at each end.
 _INTRODUCES = "<person.roles>|<verb.invites>"
+_BEFORE_NAME = f"{_INTRODUCES}|<organizer.ends>|[由、，,的 和与及家]|师(?!傅)|^"
 _FOLLOWS = r"(?=<person.roles>|<person.followers>|<verb.presents>|[两三四五六七八]位|\W|$)"
 _IN_CONTEXT = (
-    rf"(?:[由师家员人者友长手，、]|^)({ANY_NAME})(?=将?<verb.leads>)",
-    rf"(?:{_INTRODUCES}|<organizer.ends>|[由、，,的 和与及]|^)({ANY_NAME}) ?(?=副?<person.roles>|<verb.leads>)",
+    rf"(?:[由家员人者友长手，、]|师(?!傅)|^)({ANY_NAME})(?=将?<verb.leads>)",
+    rf"(?:{_BEFORE_NAME})({ANY_NAME}) ?(?=副?<person.roles>|<verb.leads>)",
     rf"(?:{_INTRODUCES}) ?({ANY_NAME}){_FOLLOWS}",
+    rf"的({NAME})(?=[、和与]|[两三四五六]位)",
+)
+# With a rare or a foreign surname, only an employer before it and an academic title after it mark a name.
+_UNLISTED = (
+    rf"(?:大学|学院|研究[所院]|\A)(?!<person.roles>)((?:(?!大学|学院|研究){HAN}){{2,4}}?)"
+    r"(?<![学级科副])(?=副?<person.academic>)"
 )
 _LIST = rf"(?:[的了]|{_INTRODUCES})((?:{NAME}、){{1,8}}{NAME}(?:[和与及]{NAME})?|{NAME}[和与及]{NAME}){_FOLLOWS}"
 _NICKNAME = rf"(?:[，、由和请着]|^)((?![孩的和小]){HAN}{{2}}<person.familiar>)(?=[将会]?[在给为带讲和]|<verb.presents>)"
@@ -39,7 +46,7 @@ def names_in_sentence(sentence: Passage) -> list[Passage]:
 
 
 def _in_context(text: Passage) -> list[Passage]:
-    by_end = {name.end: name for template in _IN_CONTEXT for name in text.find_all(template)}
+    by_end = {name.end: name for template in (_UNLISTED, *_IN_CONTEXT) for name in text.find_all(template)}
     return [by_end[end] for end in sorted(by_end) if not by_end[end].search(_NOT_A_NAME)]
 
 
@@ -74,6 +81,8 @@ def _chinese_names(piece: Passage) -> list[Passage]:
 
 def bare_name(value: Passage) -> list[Passage]:
     """A short value with no known surname, such as 某某姐姐 or 王老师, taken as it stands."""
+    if value.fullmatch(rf"{HAN} {{1,3}}{HAN}"):
+        return [value]
     name = value.before(r"[ (，]")
     is_short = name.fullmatch(rf"{HAN}{{1,3}}(?:<person.familiar>|老师)|{HAN}{{2,4}}")
     return [name] if is_short and not name.search(r"<place.vague>|<person.not_names>|\A<person.roles>\Z") else []

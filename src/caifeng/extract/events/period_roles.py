@@ -1,20 +1,25 @@
 """What the words around a time say that it is the time of."""
 
-from caifeng.extract.events.part import Part
+from caifeng.extract.events.part import EARLIEST_YEAR, Part
 from caifeng.extract.events.passage import Passage
 from caifeng.extract.events.periods import Period
 
-_EARLIEST_YEAR = 1990
 _LONG_AGO = 400  # days before the notice
-_DATELINE = "[讯电](?![影脑子视话])|消息"
+_DATELINE = r"[讯电](?![影脑子视话])|消息|[^，]{0,24}(?:获悉|了解到)"
 
 
 def is_aside(text: Passage, period: Period) -> bool:
     """Whether a time in prose is that of signing up, of opening hours, of a dateline or of a plan since changed."""
     after = text.lead_out(period.passage)
     purpose = after.before("<verb.happens>|<type.*>|[(,]")
-    is_after = after.match(f"之?前(?![往来])|{_DATELINE}") or purpose.search("<time.asides>")
-    return bool(is_after) or _follows_aside(text, period) or is_cut_off(text, period)
+    is_learned = text.between(period.passage.end, period.passage.end + 4).match("，记者从")
+    is_after = after.match(f"之?前(?![往来])|{_DATELINE}") or purpose.search("<time.asides>") or is_learned
+    return bool(is_after) or _follows_aside(text, period) or is_cut_off(text, period) or _is_stamp(text, period)
+
+
+def _is_stamp(text: Passage, period: Period) -> bool:
+    """A list's [2024-05-01], copied with the article."""
+    return bool(text.between(period.passage.start - 1, period.passage.end + 1).fullmatch(r"\[\d{4}-\d\d-\d\d\]"))
 
 
 def is_aside_in_value(value: Passage, period: Period) -> bool:
@@ -38,12 +43,13 @@ def is_cut_off(text: Passage, period: Period) -> bool:
 
 def is_history(part: Part, period: Period) -> bool:
     day, anchor = period.last or period.first, part.calendar.anchor
-    return bool(day and (day.year < _EARLIEST_YEAR or (anchor and (anchor - day).days > _LONG_AGO)))
+    return bool(day and (day.year < EARLIEST_YEAR or (anchor and (anchor - day).days > _LONG_AGO)))
 
 
 def is_figurative(period: Period) -> bool:
     """A word that need not be a date, like that of 今天的我们. 本周六 always is one."""
-    return period.vague and not period.opens and not period.passage.match("[本这上下]|即日|[Tt]his|[Nn]ext")
+    is_literal = period.opens or period.passage.search(r"\A(?:[本这上下]|即日|[Tt]his|[Nn]ext)|<half.*>\Z")
+    return period.vague and not is_literal
 
 
 def is_signature(part: Part, period: Period) -> bool:
@@ -59,6 +65,11 @@ def is_new_time(part: Part, period: Period) -> bool:
     return bool(part.prose.lead_in(period.passage).search(r"<time.moved>\D{0,16}\Z")) and not is_end(part, period)
 
 
+def is_extension(part: Part, period: Period) -> bool:
+    is_in_body = period.dated and period.passage.where == part.body.where
+    return is_in_body and bool(part.body.lead_in(period.passage).search(r"<time.extended>(?:至|到| to | until )\Z"))
+
+
 def is_end(part: Part, period: Period) -> bool:
     """Whether a lone day is where something stops: 展至6月1日."""
     if period.last or not period.dated or period.passage.where != part.body.where:
@@ -66,4 +77,6 @@ def is_end(part: Part, period: Period) -> bool:
     before, after = part.body.lead_in(period.passage), part.body.lead_out(period.passage)
     if before.search(r"<time.moved> ?\Z"):
         return False
-    return bool(before.search(r"(?:<time.until>|月 ?[-—~]+) ?\Z") or after.match("<name.manner>?<time.ends>"))
+    return bool(
+        before.search(r"(?:<time.until>|月 ?[-—~]+) ?\Z") or after.match("<name.manner>?<time.ends>(?!时间|日期|式)")
+    )

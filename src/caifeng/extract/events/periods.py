@@ -37,6 +37,7 @@ _RANGE = re.compile(r"[-—~―─至到]|\b(?:to|until|through|till)\b")
 _JOINT = re.compile(  # what may lie between the tokens of one period
     rf"(?:{_RANGE.pattern}|[起 \t,，、()/|·的从和及与]|每[天日晚]|\b(?:at|from|on|and)\b|\([^()\n]{{1,12}}\)){{0,10}}"
 )
+_LUNAR = r"[农阴]历\w{0,3}[正腊冬一二三四五六七八九十]月[初廿一二三四五六七八九十]{1,3}日?"
 _PLAIN_ALONE = re.compile(r"\d ?[日点时]|[月半]")
 _PARTS = {"半": 30, "一刻": 15, "三刻": 45}
 
@@ -65,7 +66,7 @@ def read_periods(
 ) -> list[Period]:
     """`labelled` says that the passage is known to be a time, so that `5.18` is a day."""
     periods = []
-    for run in _runs(passage):
+    for run in _runs(passage.blank(passage.find_all(_LUNAR)) if "历" in passage.text else passage):
         tokens = _credible(run, labelled)
         if any(token.kind != "half" for token in tokens):
             periods.append(_period(passage, tokens, calendar, previous))
@@ -79,7 +80,7 @@ def _runs(passage: Passage) -> Iterator[list[_Token]]:
         kind = found.lastgroup or ""
         match = passage.words.pattern(_SHAPES[kind]).match(passage.text, found.start())
         joint = passage.text[run[-1].match.end() : found.start()] if run else ""
-        if run and (len(joint) > 24 or not _JOINT.fullmatch(joint)):
+        if run and (len(joint) > 24 or not _JOINT.fullmatch(joint.replace("  ", ""))):
             yield run
             run, joint = [], ""
         if match:
@@ -147,7 +148,7 @@ def _days(tokens: list[_Token], calendar: Calendar, previous: date | None) -> tu
 def _with_closing_year(tokens: list[_Token], calendar: Calendar) -> Calendar:
     """In `March 3 to April 5, 2024` the end gives the year of the start."""
     year = tokens[-1].match.groupdict().get("year")
-    return replace(calendar, anchor=mid_year(number(year))) if year else calendar
+    return replace(calendar, anchor=mid_year(number(year))) if year and len(year) == 4 else calendar
 
 
 def _clocks(tokens: list[_Token], passage: Passage) -> tuple[time | None, time | None]:

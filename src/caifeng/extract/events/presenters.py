@@ -26,7 +26,8 @@ _HEADLINER = (
 _OPENS_WITH_NAME = rf"\A{ANY_NAME}(?:\Z|[ 、(，]|<person.roles>)"
 _ENDS_WITH_NAME = rf"(?:<person.roles>|<organizer.ends>) ?{NAME} ?<person.roles>?\Z"
 _CAREER = r"<person.biography>|\A\w{2,5}[是系，][^，]{0,24}<person.roles>(?:[，、]|\Z)"
-_ADDRESSES_READER = r"\n(?:\s{0,4}<person.farewells>|[^\n]{0,60}(?:@|<signup.verbs>))"
+_ENGLISH_CAREER = rf"{LATIN_NAME} (?:is|received) "  # under a Chinese notice, which spells the name otherwise
+_ADDRESSES_READER = r"(?<=[。.！]) ?欢迎|\n(?:\s{0,4}<person.farewells>|[^\n]{0,60}(?:@|<signup.verbs>))"
 _LONGEST_BIOGRAPHY = 3000
 
 
@@ -40,6 +41,7 @@ def find_presenters(part: Part, kind: str) -> list[Found[str]]:
     return (
         distinct(verbatim(narrated, "in_sentence"))
         or distinct(verbatim(_introduced(part), "in_biography"))
+        or distinct(verbatim(_billed(part) if kind == "lecture" else (), "own_line"))
         or distinct(verbatim(_headliners(part) if kind == "performance" else (), "in_title"))
     )
 
@@ -64,7 +66,7 @@ def _lists_people(line: Passage) -> bool:
 def _narrated(sentence: Passage) -> Iterator[Passage]:
     if not sentence.search(HAN):
         yield from sentence.find_all(_IN_ENGLISH)
-    elif sentence.search("<verb.presents>|<verb.invites>"):
+    elif sentence.search("<verb.presents>|<verb.invites>|<label.presenter>[是为]"):
         yield from (name for name in names_in_sentence(sentence) if _presents(sentence, name))
 
 
@@ -77,12 +79,19 @@ def _presents(sentence: Passage, name: Passage) -> bool:
     if deed and deed.fullmatch("<verb.presents>"):
         return True
     only_attends = deed and sentence.lead_out(name).holds(deed)
-    return bool(before.search("<verb.invites>|<verb.guided_by>")) and not only_attends
+    return bool(before.search("<verb.invites>|<verb.guided_by>|<label.presenter>[是为]")) and not only_attends
 
 
 def _introduced(part: Part) -> Iterator[Passage]:
     for value in part.values("biography"):
         yield from value.find_all(rf"\A({NAME})(?=[，,:( ]|<person.roles>)")
+
+
+def _billed(part: Part) -> Iterator[Passage]:
+    """A poster gives its speaker a line with no key, and a headline may be 某某教授学术报告."""
+    for line in (*part.prose.cut(0, 300).lines(), part.heading):
+        is_bare = len(line) <= 50 and not line.search("[:。]|<verb.attends>") and line.search("<person.academic>")
+        yield from names_in(line) if is_bare else ()
 
 
 def _headliners(part: Part) -> Iterator[Passage]:
@@ -97,14 +106,32 @@ def find_biography(part: Part, presenters: list[Found[str]]) -> Found[str] | Non
     rests = (label.rest.cut(0, _LONGEST_BIOGRAPHY) for label in part.labelled("biography"))
     return first(
         verbatim((rest.before(_ADDRESSES_READER).strip(" \n") for rest in rests), "after_label"),
+        verbatim(_under_name(part), "about_presenter"),
+        verbatim(_under_bare_key(part) if presenters else (), "after_label"),
         verbatim(_biographies(part, tuple(found.passage.text for found in presenters)), "about_presenter"),
     )
+
+
+def _under_bare_key(part: Part) -> Iterator[Passage]:
+    """简介 alone may introduce the speaker, not the talk."""
+    for label in part.labelled("introduction"):
+        if label.value.match(r"[\w .]{2,20}<person.academic>[是，现]") and _tells_career(label.value):
+            yield label.rest.cut(0, _LONGEST_BIOGRAPHY).before(_ADDRESSES_READER).strip(" \n")
+
+
+def _under_name(part: Part) -> Iterator[Passage]:
+    """A career on the line below a presenter's label, without the name."""
+    for label in part.labelled("presenter"):
+        for line in label.rest.cut(0, _LONGEST_BIOGRAPHY).find_all(r"\A.+\n\s*(.{10,}。) ?\Z"):
+            if _tells_career(line) and _goes_on(line):
+                yield line
 
 
 def _biographies(part: Part, names: tuple[str, ...]) -> Iterator[Passage]:
     """A sentence that starts with a presenter's name and tells of their career, with those that go on doing so."""
     for index, sentence in enumerate(part.sentences if names else ()):
-        if sentence.without_prefix(f"<person.roles>|{ENGLISH_ROLE}").text.startswith(names) and _tells_career(sentence):
+        opening = sentence.without_prefix(f"<person.roles>|{ENGLISH_ROLE}")
+        if (opening.text.startswith(names) or opening.match(_ENGLISH_CAREER)) and _tells_career(sentence):
             *_, last = sentence, *takewhile(_goes_on, part.sentences[index + 1 :])
             yield part.body.between(sentence.start, last.end + 1).strip(" \n")
 
@@ -114,4 +141,5 @@ def _tells_career(sentence: Passage) -> bool:
 
 
 def _goes_on(sentence: Passage) -> bool:
-    return _tells_career(sentence) and not sentence.search("<subject.events>|<type.lecture>|<signup.verbs>")
+    is_about_them = _tells_career(sentence) or sentence.match(r"[他她其]|(?:19|20)\d\d年(?!\d+月\d)|S?[Hh]e |His |Her ")
+    return bool(is_about_them) and not sentence.search("<subject.events>|<type.lecture>|<signup.verbs>")

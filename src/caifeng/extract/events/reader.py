@@ -7,7 +7,7 @@ from typing import Any
 from caifeng.extract.events import audience, details, subject
 from caifeng.extract.events.calendars import make_calendar
 from caifeng.extract.events.deadlines import find_deadline
-from caifeng.extract.events.kinds import Kind, guess_type, stated_type
+from caifeng.extract.events.kinds import Kind, guess_type, nouns, stated_type
 from caifeng.extract.events.labels import read_labels
 from caifeng.extract.events.names import find_name
 from caifeng.extract.events.organizers import find_organizers
@@ -30,7 +30,7 @@ def read_activities(
     text: str, title: str = "", published: date | None = None, *, column: str = "", words: EventWords | None = None
 ) -> list[Activity]:
     """The events that a text announces or reports. `column` is the name of the site's column that holds it."""
-    words = words or load_event_words()
+    words = (words or load_event_words()).for_texts(title, text, column)
     heading = Passage.of(title[:_LONGEST_TITLE], "title", words).strip(" \n\t")
     lead = Passage.of(text[: subject.LEAD], "body", words)
     if subject.is_ruled_out(heading, lead) or not subject.is_worth_reading(heading, lead, text):
@@ -43,7 +43,7 @@ def read_activities(
 
 def _read_notice(notice: Part, column: Passage) -> list[Activity]:
     is_event = subject.is_event(notice)
-    programme = read_programme(notice) if is_event or subject.may_be_programme(notice) else None
+    programme = read_programme(notice, is_expected=is_event or subject.may_be_programme(notice))
     if programme and (activities := [item for item in _read_items(programme, column, Tense.of(notice)) if item.name]):
         return activities
     if not is_event:
@@ -56,7 +56,8 @@ def _read_notice(notice: Part, column: Passage) -> list[Activity]:
 def _read_items(programme: Programme, column: Passage, tense: Tense) -> Iterator[Activity]:
     """What the text before or after the items states applies to each that does not say otherwise."""
     before, after = programme.before, programme.after
-    common_kind = stated_type(before, None)
+    is_mixed = len({kind.value for kind in nouns(before.heading)}) > 1 and before.heading.search("[、和与及]")
+    common_kind = None if is_mixed else stated_type(before, None)
     likely_kind = guess_type(before, column)
     common = _filled(_shareable_fields(before, common_kind), _shareable_fields(after, common_kind))
     common_timing = find_timing(before).filled_from(find_timing(after))

@@ -92,7 +92,7 @@ def _narrated(part: Part, *, after_label: bool) -> Iterator[Found[Period]]:
 
     def rank(period: Period) -> tuple[bool, bool, bool]:
         is_key, is_late = part.is_in_key_sentence(period), period.passage.start - part.body.start > _OPENING
-        return period.vague and not (is_key or period.opens), is_late, not (is_key or period.opens)
+        return period.vague and not (is_key or period.opens), is_late, not (is_key or period.opens or period.last)
 
     own = (period for period in part.periods if _may_be_own(part, period, after_label))
     return _found(sorted(own, key=rank), "in_sentence")
@@ -123,16 +123,20 @@ def _hours(part: Part, days: Found[Period] | None, stated: list[Found[Period]]) 
 
 def _with_closing_hour(part: Part, hours: Found[Period] | None) -> Found[Period] | None:
     """晚7点开始，八点半结束."""
-    if not hours or hours.value.closes or not (opens := hours.value.opens) or not part.prose.search("<time.ends>"):
+    if not hours or hours.value.closes or not (opens := hours.value.opens):
         return hours
-    for period in part.periods:
-        if period.opens and not period.dated and part.prose.lead_out(period.passage).match("(?:左右)?<time.ends>"):
+    periods = part.periods if part.prose.search("<time.ends>") else []
+    told = (period for period in periods if part.prose.lead_out(period.passage).match("(?:左右)?<time.ends>"))
+    for period in (*(found.value for found in _labelled(part, "end")), *told):
+        if period.opens and not period.dated:
             return replace(hours, value=replace(hours.value, closes=closing_after(opens, period.opens)))
     return hours
 
 
 def _until(part: Part, days: Found[Period] | None, stated: list[Found[Period]]) -> Found[Period] | None:
     """The last day, where it is given apart from the first."""
+    if extended := first(found for found in stated if roles.is_extension(part, found.value)):
+        return extended
     if days and days.value.last:
         return None
     start = days.value.first if days else None

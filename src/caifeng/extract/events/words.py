@@ -3,8 +3,7 @@
 import re
 import tomllib
 from collections import defaultdict
-from collections.abc import Iterable
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Any
 
 from caifeng.extract import vocabulary
@@ -15,6 +14,8 @@ Tables = dict[str, dict[str, list[str]]]
 
 SUBJECTS = ("event_labels", "event_types", "event_prose")
 LONGEST_WORD = 40
+_MOST_LONE_BRANCHES = 30  # more single characters, as surnames are, compile and match faster as one class
+_LATIN = re.compile("[A-Za-zＡ-Ｚａ-ｚ]{2}")
 _LIST_NAME = re.compile(r"<([a-z]+)\.([a-z_]+|\*)>")
 
 
@@ -24,7 +25,16 @@ class EventWords:
     def __init__(self, tables: Tables) -> None:
         self._tables = tables
         self._patterns: dict[str, re.Pattern[str]] = {}
+        self._expansions: dict[str, str] = {}
         self._meanings: dict[str, dict[str, str]] = {}
+
+    def for_texts(self, *texts: str) -> "EventWords":
+        """English words take half of the compiling, so they wait for the first text in which one could match."""
+        return self if self._patterns or any(map(_LATIN.search, texts)) else self._chinese
+
+    @cached_property
+    def _chinese(self) -> "EventWords":
+        return EventWords({name: _without_english(table) for name, table in self._tables.items()})
 
     def pattern(self, template: str) -> re.Pattern[str]:
         """A regex in which `<place.ends>` stands for any word of that list, and `<type.*>` for any of that table."""
@@ -40,25 +50,36 @@ class EventWords:
         return self._meanings[table]
 
     def _expand(self, reference: re.Match[str]) -> str:
-        table, name = self._tables[reference[1]], reference[2]
-        lists = table.values() if name == "*" else [table[name]]
-        return _by_initial(fold(word) for words in lists for word in words)
+        if reference[0] not in self._expansions:
+            table, name = self._tables[reference[1]], reference[2]
+            lists = table.values() if name == "*" else [table[name]]
+            self._expansions[reference[0]] = _by_initial([fold(word) for words in lists for word in words])
+        return self._expansions[reference[0]]
 
 
-def _by_initial(words: Iterable[str]) -> str:
+def _without_english(table: dict[str, list[str]]) -> dict[str, list[str]]:
+    return {name: [word for word in words if not _LATIN.search(word)] for name, words in table.items()}
+
+
+def _by_initial(words: list[str]) -> str:
     """Like `any_of`, with one branch an initial, which `re` scans far faster. Latin words match whole, in any case."""
+    letters = [word for word in words if len(word) == 1 and not word.isascii()]
+    in_class = set(letters) if len(letters) > _MOST_LONE_BRANCHES else set()
     tails = defaultdict(list)
     for word in words:
-        tails[word[0].lower()].append(word[1:])
+        if word not in in_class:
+            tails[word[0].lower()].append(word[1:])
     branches = [branch for initial, rest in tails.items() for branch in _branches(initial, rest)]
-    return f"(?:{'|'.join(branches)})" if branches else "(?!)"
+    branches += [f"[{''.join(sorted(in_class))}]"] if in_class else []
+    word_end = "(?!(?<=[A-Za-z])[A-Za-z])" if any(initial.isascii() for initial in tails) else ""
+    return f"(?:(?:{'|'.join(branches)}){word_end})" if branches else "(?!)"
 
 
 def _branches(initial: str, tails: list[str]) -> list[str]:
-    rest = vocabulary.any_of(tails)
+    rest = vocabulary.any_of(tails) if len(tails) > 1 else re.escape(tails[0])
     if not (initial.isascii() and initial.isalpha()):
         return [re.escape(initial) + rest]
-    return [f"{letter}(?<![A-Za-z].)(?ai:{rest})(?![A-Za-z])" for letter in (initial, initial.upper())]
+    return [f"{letter}(?<![A-Za-z].)(?ai:{rest})" for letter in (initial, initial.upper())]
 
 
 @lru_cache(maxsize=8)

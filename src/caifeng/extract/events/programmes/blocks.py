@@ -17,7 +17,7 @@ from caifeng.extract.events.programmes.items import (
 )
 
 _REPEATING = ("name", "topic", "time", "place", "presenter")
-_PERSONAL = ("time", "presenter", "biography", "audience", "capacity")  # rarely stated once for a whole programme
+_PERSONAL = ("presenter", "biography", "audience", "capacity")  # rarely stated once for a whole programme
 
 
 def blocks(notice: Part) -> Iterator[Part]:
@@ -29,6 +29,8 @@ def blocks(notice: Part) -> Iterator[Part]:
         _heading(notice.body.between(floor, group[0].key.start), group[0])
         for floor, group in zip(floors, groups, strict=False)
     ]
+    if groups[0][0].field == "presenter" and not _are_talks(groups, headings):
+        return
     ends = [*(heading.start for heading in headings[1:]), _end_of_last(notice, headings[0].start, groups[-1][0])]
     for heading, end in zip(headings, ends, strict=True):
         item = make_part(notice, unnumbered(heading), notice.body.between(heading.end, end))
@@ -41,11 +43,18 @@ def _groups(labels: list[Label]) -> list[list[Label]]:
     labels = labels[:1] + [label for above, label in pairwise(labels) if not _continues(above, label)]
     counts = Counter(label.field for label in labels)
     most = max(counts[field] for field in ("time", "topic", "name"))
+    most = most if most > 1 else counts["presenter"]
     if most < 2:
         return []
     leader = next(field for field, count in counts.items() if count >= most)
     starts = [index for index, label in enumerate(labels) if label.field == leader]
     return [labels[start:end] for start, end in pairwise([*starts, len(labels)])]
+
+
+def _are_talks(groups: list[list[Label]], headings: list[Passage]) -> bool:
+    """Several speakers share one event, unless each has a time, a topic or a numbered heading."""
+    has_own = all(any(label.field in ("time", "topic", "name") for label in group) for group in groups[:2])
+    return has_own or all(heading.match(BULLET + ITEM_NUMBER) for heading in headings)
 
 
 def _continues(above: Label, label: Label) -> bool:
@@ -74,7 +83,9 @@ def _after_item_numbers(lines: list[Passage]) -> Iterator[Passage]:
 
 def _end_of_last(notice: Part, start: int, leader: Label) -> int:
     """Labels that no earlier block has, and sentences after the last block's own labels, speak for all."""
-    own = {label.field for label in notice.labels if start <= label.key.start < leader.key.start} | set(_PERSONAL)
+    own = {label.field for label in notice.labels if start <= label.key.start < leader.key.start}
+    if own - {"name", "topic"}:  # else the blocks are only a list of topics, with one speaker
+        own |= set(_PERSONAL)
     end = leader.value.end
     for label in notice.labels:
         if label.key.start > leader.key.start:

@@ -30,6 +30,8 @@ def is_step(name: Passage) -> bool:
 
 
 def promises_several(title: Passage) -> bool:
-    if title.search(r"[两二三四五六多\d]场(?<!第..)|双<type.*>|系列活动"):
+    if title.search(
+        r"[两二三四五六多\d][场门](?<!第..)|[两三四五六多][大个项则](?:<type.*>|<subject.events>)|双<type.*>|系列活动"
+    ):
         return True
     return bool(title.search("<subject.programmes>")) and not title.search(f"{QUOTED}|<verb.hosts>")

@@ -87,12 +87,14 @@ def _item(notice: Part, body: Passage, period: Period, times: list[Label]) -> Pa
         labels = labels[1:]  # 讲座：某某 报告厅, where the place that follows has no key
     keyless = unnumbered(body.between(0, labels[0].key.start if labels else body.end))
     heading = body.cut(0, 0)
-    for cell in () if keyless.search(_RUNNING_TEXT) else _cells(keyless, period):
+    keyless = keyless.blank(line for line in keyless.find_all(".+") if line.search(_RUNNING_TEXT))
+    for cell in _cells(keyless, period):
         if field := _field(cell, has_name=bool(heading)):
             labels.append(_keyless(field, cell))
         elif not heading or (cell.search(QUOTED) and not heading.search(QUOTED)):
             labels += [_keyless("presenter", heading)] if heading.fullmatch(NAME) else []  # 张三：《某某》
             heading = cell
+    heading = heading or first(label.rest for label in labels if label.field == "type") or heading  # only 英语角
     return Part(heading, body, sorted(times + labels, key=lambda label: label.key.start), notice.calendar)
 
 
