@@ -154,3 +154,20 @@ TEXTS = st.lists(st.sampled_from([*PIECES.split(), " ", "\n", "\t"]), max_size=3
 def test_any_text_gives_evidence_that_matches_its_span(text, title):
     for evidence in extract.profile(text, title).evidence:
         assert {"body": text, "title": title}[evidence.where][slice(*evidence.span)] == evidence.text
+
+
+WORDINGS = {
+    "m2 is one unit": ("总建筑面积为3200m2，藏品丰富。", "area_m2", 3200),
+    "a pit is no floor": ("一号坑面积14260平方米。", "area_m2", None),
+    "grown to the present": ("馆舍面积由原来的900平方米扩大到现在的5600平方米。", "area_m2", 5600),
+    "coins": ("现有藏品3万余枚。", "collection_size", 30000),
+    "building work is no founding": ("纪念馆1986年经批准兴建，1992年落成开放。", "founded", 1992),
+    "a quarter of a province": ("在陕西南部，有一座青澜县图书馆。", "province", "陕西"),
+    "an address opens the text": ("新疆巴音郭楞蒙古自治州青澜县博物馆建于2004年。", "city", "巴音郭楞蒙古自治州"),
+}
+
+
+@table(WORDINGS)
+def test_wording(case):
+    text, field, value = case
+    assert getattr(extract.profile(text), field) == value

@@ -15,8 +15,8 @@ _ARABIC = r"(?:\d{1,3}(?:[,， ]\d{3}(?!\d)){1,3}|\d{1,10})(?:\.\d{1,4})?"
 _NUMERAL = "[零一二两三四五六七八九十百千万亿]"
 # 数万 and 十几万 state no figure.
 CHINESE_NUMBER = rf"(?<![数几第])(?<!{_NUMERAL})(?:(?<=[近上逾过])|(?![零万亿])){_NUMERAL}{{1,13}}(?:[余多]万)?"
-ARABIC_NUMBER = (
-    rf"(?<![\d.]){_ARABIC}(?:[余多]?[百千]?[万亿](?:\d{{1,4}}千?)?|[百千]| (?:{'|'.join(_ENGLISH_POWERS)}))?(?!\d)"
+ARABIC_NUMBER = (  # not the 2 of m2
+    rf"(?<![\d.mM]){_ARABIC}(?:[余多]?[百千]?[万亿](?:\d{{1,4}}千?)?|[百千]| (?:{'|'.join(_ENGLISH_POWERS)}))?(?!\d)"
 )
 ENGLISH_NUMBER = rf"(?i:(?<![a-z-])(?:{'|'.join(_ENGLISH)})(?: (?:{'|'.join(_ENGLISH_POWERS)}))?(?![a-z-]))"
 _TOKEN = re.compile(r"[\d.]+|[a-z]+|.")

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 from caifeng.extract.profiles.passage import Fact, Passage
@@ -10,10 +11,13 @@ from caifeng.extract.profiles.regions import AMBIGUOUS, CAPITALS, Level, Region,
 from caifeng.extract.profiles.words import word_pattern, words
 from caifeng.extract.vocabulary import load
 
+_LONGEST_OPENING = 24
+
 _WORDS = load("regions")
 _ADDRESS = re.compile(rf"{words(_WORDS['address_words'])}[^，。；\n]{{2,50}}")
 _ENGLISH_NAME = r"(?!The\b)([A-Z][a-z]+(?:[ -][A-Z][a-z]+)?)(?=[,.]| [a-z]|$)"
 _ENGLISH_ADDRESS = re.compile(rf"{words(_WORDS['english_address_words'])} (?:central |downtown )?{_ENGLISH_NAME}")
+_QUARTER = re.compile("[东南西北中]{1,2}部")
 _CLAUSE = re.compile(r"[^，。；\n]+")
 _ELSEWHERE = word_pattern(_WORDS["elsewhere"])
 
@@ -28,7 +32,7 @@ class Mention(NamedTuple):
 
 
 def find_places(body: Passage, name: Fact | None) -> dict[str, Fact | None]:
-    stated = [*_in_address(body), *(_in_name(name) if name else ())]
+    stated = [*(list(_in_address(body)) or _opening_address(body)), *(_in_name(name) if name else ())]
     passing = list(_in_passing(body))
     city = _stated_city(stated) or _named_after(name, body) or _passing_city(passing, _province_of(stated))
     province = _province(stated, passing, _province_of([city, *stated] if city else stated))
@@ -42,6 +46,13 @@ def _in_address(body: Passage) -> Iterator[Mention]:
         if regions := [region for region in regions if not (region.is_bare and _is_doubtful(region, address))]:
             yield from (Mention(region, body, "address") for region in regions)
             return
+
+
+def _opening_address(body: Passage) -> list[Mention]:
+    """某某省某某市某某县博物馆, as the text's first words."""
+    regions = regions_in(body, 0, _LONGEST_OPENING)
+    is_address = len(regions) > 2 and regions[0].start == 0 and all(a.end >= b.start for a, b in pairwise(regions))
+    return [Mention(region, body, "address") for region in regions if is_address]
 
 
 def _is_doubtful(region: Region, address: re.Match[str]) -> bool:
@@ -98,10 +109,14 @@ def _province_of(mentions: list[Mention]) -> str | None:
 def _province(stated: list[Mention], passing: list[Mention], expected: str | None) -> Mention | None:
     provinces = [mention for mention in (*stated, *passing) if mention.region.level == Level.PROVINCE]
     if not expected:
-        named = {mention.region.province for mention in provinces if not mention.region.is_bare}
+        named = {mention.region.province for mention in provinces if _is_surely_a_province(mention)}
         expected = named.pop() if len(named) == 1 else None
     fitting = [mention for mention in provinces if mention.region.province == expected]
     return min(fitting, key=lambda mention: mention.region.is_bare, default=None)
+
+
+def _is_surely_a_province(mention: Mention) -> bool:
+    return not mention.region.is_bare or bool(_QUARTER.match(mention.passage.text, mention.region.end))
 
 
 def _english_city(body: Passage) -> Fact | None:

@@ -37,7 +37,10 @@ _CITIES = {
 CAPITALS = {province: entry["prefectures"].split()[0] for province, entry in _PROVINCES.items()}
 AMBIGUOUS = frozenset(_WORDS["ambiguous"].split())
 
-_ENDING = rf"{_PROVINCE_ENDING}|{any_of(_WORDS['city_endings'])}|[{HAN}]{{0,8}}?自治州"
+_AFTER_CITY = f"(?<!{any_of({name[-2:] for name in _PROVINCES})})"  # in 新疆某某自治州, the province stands alone
+_ENDING = (
+    rf"{_PROVINCE_ENDING}|{any_of(_WORDS['city_endings'])}|[{HAN}]{{0,2}}自治州|{_AFTER_CITY}[{HAN}]{{3,8}}?自治州"
+)
 _KNOWN = re.compile(
     rf"(?P<name>{any_of({*_PROVINCES, *_CITIES})})(?:(?P<ending>{_ENDING})|(?!{words(_WORDS['namesakes'])}))"
 )
