@@ -14,7 +14,7 @@ _BARRED = r"(?:的?\w{0,4}<audience.barred><audience.entry>)?"  # without these 
 _AGE_LIMIT = "|".join(
     [
         rf"(?<![\d.]){_AGE}(?:{_YEARS})?{_TO}{_AGE}{_YEARS}",
-        rf"(?:[年未]满|不超过|不低于){_AGE}{_YEARS}(?:{_BEYOND})?",
+        rf"(?:[年未]?满|不超过|不低于){_AGE}{_YEARS}(?:{_BEYOND})?",
         rf"(?<![\d.]){_AGE}{_YEARS}(?:{_BEYOND}{_BARRED}|\+)",
         r"(?:19|20)\d\d年(?:\d\d?月(?:\d\d?日)?)?[以之]?[前后]出生",
         r"\b[Aa]ge[sd] \d\d?(?: ?(?:-|to) ?\d\d?|\+| (?:and|or) (?:up|over|older|above|under))",
@@ -30,7 +30,7 @@ _OFFERED = "|".join(
     [
         rf"<audience.limits>(?<!每人限){_WHOM}{_NUMBER}{_UNIT}",
         rf"{_NUMBER} ?[个组]?<audience.seats>",
-        rf"[共(]{_NUMBER}(?:[座席]|组家庭)|家庭{_NUMBER}组",
+        rf"[共(]{_NUMBER}(?:[座席]|组家庭)|家庭{_NUMBER}组|(?:座位|位子)(?:一?共|有)?{_NUMBER}个",
         rf"票[^。\n]{{0,8}}共{_NUMBER}张|名额[为共仅有: ]{{0,3}}{_NUMBER}",
         rf"(?:imited to|apacity(?: is| of)?) {_NUMBER}",
     ]

@@ -10,8 +10,11 @@ from caifeng.extract.events.passage import HAN, QUOTED, Found, Passage, first, v
 _EVENT = r"(?:<type.*>|<subject.events>)"
 _WORD = r"[^\s，。、；！？,:“”《》在于的将是了]"
 _TOPIC = (
-    rf"(?:(?:报告|讲座|主讲):?(?=《)|题为|题目[为是]|主题[为是]|名为|titled |called ):? ?({QUOTED})|以({QUOTED})为主?题"
+    r"(?:(?:报告|讲座|主讲|分享了|讲授了):?(?=《)"
+    rf"|题为|题目[为是]|主题[为是]|名为|titled |called ):? ?({QUOTED})"
+    rf"|以({QUOTED})为主?题"
     rf"|[作做]了?(?:一[场次个])?({QUOTED})的?\w{{0,4}}(?:讲座|报告|演讲)|讲了?({QUOTED})[。，]?\Z"
+    r"|题目[为是]:? ?([^\s，。:“《][^，。\n]{3,100})"
 )
 _TALK = r"[“《]([^“”《》]{4,60})[”》](?!\w{0,4}系列)\w{0,3}?<name.generic>?(?:讲座|报告会?)\Z"
 _NAMED = rf"{QUOTED}(?:——|的)?{_WORD}{{0,16}}{_EVENT}"
@@ -93,6 +96,7 @@ def _headlined(part: Part, headline: Passage) -> Iterator[Passage]:
         return
     yield from map(unwrap, _whole_names(headline))
     yield from headline.find_all(_TALK)
+    yield from _completed(part, headline)
     if headline.search(r"<subject.events>\Z") and not (headline.search(QUOTED) or first(nouns(headline))):
         yield from (name for sentence in part.key_sentences[:1] for name in _ending_as_event(sentence, _TYPED))
     if not headline.search(f"{QUOTED}|—"):
@@ -102,6 +106,13 @@ def _headlined(part: Part, headline: Passage) -> Iterator[Passage]:
     is_event = first(nouns(headline)) or headline.search(f"{QUOTED}|<subject.events>")
     if is_event or first(part.labelled("time")) or headline.text in part.body.text:
         yield headline
+
+
+def _completed(part: Part, headline: Passage) -> Iterator[Passage]:
+    """The body's 《某某——某某展》, for a headline's 《某某》展览."""
+    for quoted in headline.find_all(rf"\A({QUOTED})<type.exhibition>\Z"):
+        names = (unwrap(name) for sentence in part.key_sentences[:1] for name in _whole_names(sentence))
+        yield from (name for name in names if name.text.startswith(unwrap(quoted).text))
 
 
 def _whole_names(text: Passage) -> Iterator[Passage]:

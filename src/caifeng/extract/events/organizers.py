@@ -10,7 +10,7 @@ _BRACKETED = r"\([^()]{0,40}\)"
 _WHOLE_NAME = r"<organizer.ends>\Z"
 _AND = r"<organizer.ends> *+(<organizer.joins>)(?!会)(?=\w{3}|[我本]\w)"  # only after a whole name: 文化和旅游局 is one
 _NOT_NAMED = r"<organizer.ourselves>|.*\d余?家|.*代表\Z"
-_PROSE_FOLLOWS = r"，(?![^，、]{0,30}<organizer.ends>(?!\w))"
+_PROSE_FOLLOWS = r"，(?![^，、]{0,30}<organizer.ends>(?!\w))| <person.surnames>\w\w?，|20\d\d年"
 _BY = "由(?!于)"
 _ROLE = r"<name.manner>{0,3}(?:(?P<main><verb.organizes>)(?![方权]|单位)|<verb.assists>|(?P<hosts><verb.hosts>))"
 _PREDICATE = (

@@ -76,7 +76,7 @@ def is_end(part: Part, period: Period) -> bool:
         return False
     before, after = part.body.lead_in(period.passage), part.body.lead_out(period.passage)
     if before.search(r"<time.moved> ?\Z"):
-        return False
+        return bool(before.search("展期"))
     return bool(
         before.search(r"(?:<time.until>|月 ?[-—~]+) ?\Z") or after.match("<name.manner>?<time.ends>(?!时间|日期|式)")
     )

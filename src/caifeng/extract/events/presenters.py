@@ -21,7 +21,7 @@ _IN_ENGLISH = (
     rf"|({LATIN_NAME})(?=,? (?:will )?<verb.english_after>)"
 )
 _HEADLINER = (
-    rf"(?:\A|[\d —》”】])({HAN}{{2,3}}?)(?:[ “「《\d].{{0,30}}|个人|巡回|\w{{2,3}}独[奏唱])(?:演唱会|音乐会|巡演)"
+    rf"(?:\A|[\d —》”】])({HAN}{{2,4}}?)(?:[ “「《\d].{{0,30}}|个人|巡回|\w{{2,3}}独[奏唱])(?:演唱会|音乐会|巡演)"
 )
 _OPENS_WITH_NAME = rf"\A{ANY_NAME}(?:\Z|[ 、(，]|<person.roles>)"
 _ENDS_WITH_NAME = rf"(?:<person.roles>|<organizer.ends>) ?{NAME} ?<person.roles>?\Z"
@@ -97,7 +97,7 @@ def _billed(part: Part) -> Iterator[Passage]:
 def _headliners(part: Part) -> Iterator[Passage]:
     """某某“某某”演唱会, where the text goes on to speak of 某某."""
     for name in part.heading.find_all(_HEADLINER):
-        is_name = name.fullmatch(NAME) or name.start == part.heading.start
+        is_name = name.fullmatch(NAME) or not part.heading.between(0, name.start).search(r"\w\Z")
         if is_name and name.text in part.body.text and not name.search("<person.not_names>"):
             yield name
 

@@ -22,7 +22,7 @@ _PERSONAL = ("presenter", "biography", "audience", "capacity")  # rarely stated 
 
 def blocks(notice: Part) -> Iterator[Part]:
     groups = _groups([label for label in notice.labels if label.field in _REPEATING and label.rest])
-    if not groups:
+    if not groups or _follows_day(notice.body, groups[0][0]):
         return
     floors = [notice.body.start, *(group[-1].value.end for group in groups)]
     headings = [
@@ -49,6 +49,12 @@ def _groups(labels: list[Label]) -> list[list[Label]]:
     leader = next(field for field, count in counts.items() if count >= most)
     starts = [index for index, label in enumerate(labels) if label.field == leader]
     return [labels[start:end] for start, end in pairwise([*starts, len(labels)])]
+
+
+def _follows_day(body: Passage, leader: Label) -> bool:
+    """In 5月1日 讲座：某某, the line is the item."""
+    line = body.between(leader.key.start - 30, leader.key.start).after(r"\n")
+    return leader.field == "name" and bool(line.match(r"\W{0,3}\d\d?月\d"))
 
 
 def _are_talks(groups: list[list[Label]], headings: list[Passage]) -> bool:
