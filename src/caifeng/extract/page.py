@@ -14,6 +14,8 @@ from caifeng.limits import DEFAULTS, Limits
 from caifeng.records import Problem
 
 _RAW_TEXT = ("script", "iframe", "textarea", "title", "style")
+_LONG_TAG = 8192
+_FLOODED_TAG = re.compile(r"""<[a-z][\w:-]*+(?:\s*+[\w:-]++(?:=(?:"[^"]*+"|'[^']*+'|\S*+))?+){300}""", re.I)
 _SELF_CLOSED = re.compile(rf"(<({'|'.join(_RAW_TEXT)})\b[^<>]*+)(?<=/)>(?!</\2>)", re.I)
 
 
@@ -26,7 +28,20 @@ def _encoding(content: bytes) -> str:
 
 
 def _parse(markup: str) -> LexborHTMLParser:
-    return LexborHTMLParser(markup, options=LexborDocumentOptions.WO_EVENTS)
+    return LexborHTMLParser(_without_attribute_floods(markup), options=LexborDocumentOptions.WO_EVENTS)
+
+
+def _without_attribute_floods(markup: str) -> str:
+    """Keep the first attributes of a tag that has thousands: the parser compares each with all the others."""
+    kept, reached, searched = [], 0, 0
+    for at in range(_LONG_TAG, len(markup), _LONG_TAG):
+        if at > searched and markup.find(">", at, at + _LONG_TAG) < 0:
+            opening = markup.rfind("<", searched, at)
+            searched = end if (end := markup.find(">", at)) >= 0 else len(markup)
+            if opening >= 0 and (flood := _FLOODED_TAG.match(markup, opening, searched)):
+                kept.append(markup[reached : flood.end()])
+                reached = searched
+    return "".join([*kept, markup[reached:]]) if kept else markup
 
 
 def _ends_unclosed(tree: LexborHTMLParser) -> bool:

@@ -113,7 +113,9 @@ def _narrowed(sheet: Sheet, box: Box, totals: _Totals, start: int) -> Box:
             best = inner
     while best.parent and _is_part(best):
         best = best.parent
-    return best
+    # A list of links within the text can make a part of it weigh more than the whole.
+    outer = best.parent if best is box else None
+    return outer if outer and outer.start >= start and _has_loose_text(sheet, outer, best, totals) else best
 
 
 def _is_part(box: Box) -> bool:

@@ -26,6 +26,7 @@ _HAN = re.compile("[\u4e00-\u9fff]")
 _COUNT = re.compile(rf"[\s{SEAM}\[（(]*+(\d{{1,3}}(?:,\d{{3}})+|\d{{1,9}})(?![\d.:/万wkK年-])")
 _BRACKETS = {")": "(", "）": "（", "】": "【", "]": "["}
 _LONGEST_NAME = 60
+_MOST_ELEMENTS = 60
 
 
 def find_credit(sheet: Sheet, nearby: list[Nearby], body: list[Line]) -> Found[str] | None:
@@ -180,7 +181,7 @@ def find_clicks(sheet: Sheet, nearby: list[Nearby]) -> Found[int] | None:
 
 def _is_placeholder(sheet: Sheet, box: LexborNode, number: str) -> bool:
     """Whether the number stands alone in an element that a script can find and fill."""
-    for node in box.css("[id], [class], [url]"):
+    for node in box.css("[id], [class], [url]")[:_MOST_ELEMENTS]:
         if node.text(strip=True) == number:
             attributes = node.attributes
             if attributes.keys() & {"id", "url", "data-url"}:

@@ -19,7 +19,9 @@ _NAMES = r"(?:[ :：]?\w{2,3}(?:[ 、/]\w{1,3}){0,6}|[A-Z][\w. ]{2,30})"
 _ADJUNCT = re.compile(rf"[—－―-]{{2}}|—|[（(][^()（）]*+[)）]?$|{any_of(LABELS['signatures'])}{_NAMES}$")
 _ADJUNCT_ROLES = frozenset(("subtitle", "author", "aside"))
 _LONGEST = 220
+_ISSUERS = (*WORDS["site_endings"], *LABELS["departments"])
 _MOST_PARTS = 16
+_REACH = 20  # lines; the first paragraphs may be a sidebar's
 _DATE_FIRST = re.compile(r"\W?20\d\d[-/.]\d")
 _HAS_YEAR = re.compile(r"\d\d[-/.年]\d\d?[-/.月]\d|\d,? 20\d\d|[a-z] 20\d\d|来源|作者")
 _SENTENCE_END = re.compile(r"。|[a-z]\.(?: |$)")
@@ -43,9 +45,11 @@ def find_candidates(sheet: Sheet, hints: Hints, lines: list[Line]) -> Iterator[C
         heading = heading_of(line)
         headed = heading or "title" in line.box.roles
         echoed = text[:6].lower() in stated or text[-6:].lower() in stated
-        if line.is_link and heading != "h1" and not (echoed and (headed or len(text) > 7)):
+        may_link = heading == "h1" or (echoed and (headed or len(text) > 7)) or (heading and line in hints.openers)
+        if line.is_link and not may_link:
             continue
-        if headed or echoed or (len(text) < 120 and _is_well_placed(sheet, hints, line)):
+        in_reach = line.index < hints.text_begun + _REACH
+        if echoed or heading == "h1" or (in_reach and (headed or _is_well_placed(sheet, hints, line))):
             yield Candidate(_without_subtitle(line), line, line.index + 1)
             yield from _pieces(line, hints)
             if echoed or heading:
@@ -107,6 +111,8 @@ def _without_subtitle(line: Line) -> str:
 
 
 def _is_well_placed(sheet: Sheet, hints: Hints, line: Line) -> bool:
+    if len(line.text) >= 120:
+        return False
     return line in hints.openers or _precedes_date(sheet.lines, line.index) or is_labelled(sheet, line)
 
 
@@ -131,12 +137,18 @@ def _continued(sheet: Sheet, line: Line, hints: Hints) -> Iterator[Candidate]:
         if not following.text or len(following.text) > _LONGEST:
             return
         text += (" " if following.text[0].isascii() and text[-1].isascii() else "") + following.text
-        same_heading = following.box is line.box and line.box.tag in HEADINGS
+        same_heading = line.box.tag in HEADINGS and (following.box is line.box or _is_issuer(line, following))
         if not (same_heading or any(letters(text) in key for key in (*hints.keys, hints.row))):
             return
         if sheet.is_byline(following) or letters(following.text) in hints.parts[1:]:
             return
         yield Candidate(text, line, following.index + 1)
+
+
+def _is_issuer(line: Line, following: Line) -> bool:
+    one, two = line.box, following.box
+    alike = (one.tag, one.names, one.parent) == (two.tag, two.names, two.parent)
+    return alike and line.text.endswith(_ISSUERS) and following.text.startswith(tuple(WORDS["continuations"]))
 
 
 def heading_of(line: Line) -> str | None:
@@ -148,7 +160,7 @@ def heading_of(line: Line) -> str | None:
 
 def is_labelled(sheet: Sheet, line: Line) -> bool:
     """Whether 标题： or the like opens the line, or fills the cell before it."""
-    return bool(_LABEL.match(line.text) or _LABEL.fullmatch(cell_before(sheet, line)))
+    return bool(_LABEL.match(line.text) or ((cell := cell_before(sheet, line)) and _LABEL.fullmatch(cell)))
 
 
 def cell_before(sheet: Sheet, line: Line) -> str:

@@ -98,7 +98,7 @@ def _is_file_link(line: Line, mark: Mark) -> bool:
 
 
 def links_to_file(line: Line) -> bool:
-    return any(_is_file_link(line, mark) for mark in line.marks)
+    return any(_is_file_link(line, mark) for mark in line.marks if mark.tag == "a")
 
 
 def is_file_entry(line: Line) -> bool:

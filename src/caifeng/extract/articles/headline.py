@@ -34,7 +34,7 @@ from caifeng.extract.articles.worth import is_paragraph
 
 _ENOUGH = 3.0
 _MOST_WEIGHED = 60
-_CERTAIN = 8.5
+_CERTAIN, _CERTAIN_IF_LONG = 8.5, 6.5
 _ABOVE_BYLINE = 3.0
 _CONFIRMING = ("stated", "row", "above_byline", "labelled", "usual_place")
 _STYLED = re.compile(r"font-size:\s*(?:1[89]|[2-4]\d)|font-weight:\s*(?:bold|[6-9]00)|text-align:\s*center", re.I)
@@ -54,7 +54,7 @@ def find_headline(sheet: Sheet) -> Headline | None:
     hints = read_hints(sheet)
     # Most pages put it in a heading that the head confirms, which spares weighing every other line.
     best, signals, score = _best(sheet, hints, _likely_headings(sheet))
-    if score < _CERTAIN:
+    if not (best and score >= (_CERTAIN_IF_LONG if _is_long(best.text) else _CERTAIN)):
         hints = replace(hints, openers=find_openers(sheet), text_begun=_text_begun(sheet))
         best, signals, score = _best(sheet, hints, sheet.lines)
     stated = None if best and _is_confirmed(signals) else stated_headline(sheet, hints)
@@ -64,6 +64,11 @@ def find_headline(sheet: Sheet) -> Headline | None:
         found = Found(without_label(best.text), best.text, rule, best.line.box.node)
         return Headline(found, best.line.index, best.end)
     return Headline(stated) if stated else None
+
+
+def _is_long(text: str) -> bool:
+    """Whether the text is too long to name a column, and not worded as a site's name."""
+    return len(text) >= (30 if text.isascii() else 15) and not text.endswith(tuple(WORDS["site_endings"]))
 
 
 def _text_begun(sheet: Sheet) -> float:

@@ -192,8 +192,8 @@ class Layout:
         return box
 
     def _is_among_menus(self, box: Box) -> bool:
-        """Whether a list is inside a box named as a menu, or after the text."""
-        return bool(box.menus) or self._horizon.is_past_text()
+        """Whether a list is inside a box named as a menu, or outside the text."""
+        return bool(box.menus) or self._horizon.is_outside_text()
 
     def _close(self, opened: Box | Mark, parts: list[str]) -> None:
         """`parts` are those of the line on which the element began."""

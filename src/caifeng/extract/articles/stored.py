@@ -66,8 +66,8 @@ def _in_scripts(sheet: Sheet) -> Iterator[Found[str]]:
 
 def _in_link(sheet: Sheet, start: int) -> Iterator[Found[str]]:
     """A link left open in the byline turns all the text after it into a link."""
-    byline = next(filter(sheet.is_byline, sheet.lines[start : start + _HEADER_LINES]), None)
-    if byline and (href := _last_link(byline)):
+    byline = next((line for line in sheet.lines[start : start + _HEADER_LINES] if line.linked), None)
+    if byline and sheet.is_byline(byline) and (href := _last_link(byline)):
         run = takewhile(lambda line: _last_link(line) == href, sheet.lines[byline.index + 1 :])
         markup = "".join(f"<p>{escape(line.text)}</p>" for line in run if _SENTENCE.search(line.text))
         yield Found(markup, "", "unclosed_link", byline.box.node)

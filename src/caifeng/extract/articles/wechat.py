@@ -20,7 +20,7 @@ _VALUE = rf"""["']?\s?[=:]\s?(?:\w+\()?({STRING})"""
 _ACCOUNT = re.compile(rf"nick_?name{_VALUE}")
 _SHARED_TEXT = re.compile(rf"(?:content_noencode|ContentNoEncode){_VALUE}")
 _PICTURE_LIST = re.compile(r"picture_page_info_list\s?[=:]\s?\[")
-_PICTURE_TOKEN = re.compile(rf"cdn_url{_VALUE}|{STRING}|[\[\]{{}}]")
+_PICTURE_TOKEN = re.compile(rf"""cdn_url{_VALUE}|{STRING}|["'].*|[\[\]{{}}]""")
 
 
 def is_wechat(page: ParsedPage, boxes: list[Box]) -> bool:
