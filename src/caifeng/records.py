@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from datetime import date, datetime
 from typing import Any, Literal, get_args
 
-Kind = Literal["news", "activity", "profile"]
+Kind = Literal["news", "activity", "profile", "item"]
 KINDS: tuple[Kind, ...] = get_args(Kind)
 ActivityType = Literal[
     "lecture", "exhibition", "training", "performance", "screening", "reading", "competition", "workshop", "other"
@@ -190,9 +190,10 @@ class RunReport:
     skipped: int = 0
     failed: int = 0
     waiting: int = 0
-    new: int = 0  # articles
+    new: int = 0  # articles and items
     changed: int = 0
     held: int = 0  # articles that the source now holds, old and new
+    items: int = 0  # records of its wrappers that it now holds
     columns: list[ColumnReport] = field(default_factory=list)
     missed: list[MissedPage] = field(default_factory=list)
     group: str = ""

@@ -14,6 +14,7 @@ import pytest
 from kit import Answer, Caifeng, article, home, layout, plain_site, text_of, title_of, titles
 from openpyxl import load_workbook
 
+from caifeng.demo.catalogue import catalogue
 from caifeng.demo.content import load_sites
 
 
@@ -48,6 +49,7 @@ def test_the_workbook_is_in_the_user_s_language_with_real_dates_and_the_list_s_c
 
 def test_each_venue_has_one_profile_with_its_derived_count_of_events(demo):
     profiles, events = of(demo.records, "profile"), of(demo.records, "activity")
+    assert len(of(demo.records, "item")) == len(catalogue()["books"])
     assert [profile["source"] for profile in profiles] == [site.name for site in demo.sites]
     for profile in profiles:
         assert profile["activity_count"] == sum(event["venue"] == profile["source"] for event in events) > 0

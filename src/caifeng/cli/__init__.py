@@ -8,12 +8,25 @@ from typing import Annotated
 import typer
 
 from caifeng import __version__
+from caifeng.cli.analyse import analyse
+from caifeng.cli.clusters import clusters
 from caifeng.cli.common import help_text, terminal
 from caifeng.cli.crawl import crawl
+from caifeng.cli.demo import demo
 from caifeng.cli.export import export
 from caifeng.cli.extract import extract
+from caifeng.cli.filters import analysis_help
+from caifeng.cli.hot import hot
+from caifeng.cli.keywords import keywords
 from caifeng.cli.probe import probe
 from caifeng.cli.reextract import reextract
+from caifeng.cli.reprints import reprints
+from caifeng.cli.search import SEARCH_SETTINGS, search
+from caifeng.cli.show import show
+from caifeng.cli.stats import stats
+from caifeng.cli.tone import tone
+from caifeng.cli.topic import topic
+from caifeng.cli.wrapper import wrapper
 from caifeng.records import Problem
 
 app = typer.Typer(
@@ -23,9 +36,16 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-COMMANDS: tuple[Callable[..., None], ...] = (crawl, probe, export, extract, reextract)
+COMMANDS: tuple[Callable[..., None], ...] = (crawl, probe, export, extract, reextract, demo)
 for command in COMMANDS:
     app.command(help=help_text(command.__name__))(command)
+app.add_typer(wrapper, name="wrapper")
+
+_PANEL = analysis_help("panel_analysis")
+app.command(help=analysis_help("search"), rich_help_panel=_PANEL, context_settings=SEARCH_SETTINGS)(search)
+for command in (show, stats, hot, keywords, clusters, reprints, tone, analyse):
+    app.command(help=analysis_help(command.__name__), rich_help_panel=_PANEL)(command)
+app.add_typer(topic, name="topic", rich_help_panel=_PANEL)
 
 
 def _show_version(asked: bool) -> None:

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from caifeng.limits import Limits
 from caifeng.messages import Language, say, word
 from caifeng.records import Note, Problem
 
@@ -64,6 +65,27 @@ terminal = Terminal()
 def printable(text: str) -> str:
     """A site's text must not drive the terminal."""
     return _CONTROL.sub(" ", text)
+
+
+def is_file(argument: str) -> bool:
+    return os.path.isfile(argument)  # noqa: PTH113 (a Path raises on a long URL)
+
+
+def read_file(path: Path, limits: Limits, limit_name: str) -> bytes:
+    try:
+        if path.stat().st_size > (limit := getattr(limits, limit_name)):
+            raise Problem("limit.reached", name=limit_name, value=limit)
+        return path.read_bytes()
+    except OSError as error:
+        raise Problem("site_list.unopenable", file=str(path), reason=error.strerror) from error
+
+
+def read_text(path: Path, limits: Limits) -> str:
+    from caifeng.tables.text_file import decode
+
+    if (text := decode(read_file(path, limits, "upload_bytes"))) is None:
+        raise Problem("cli.not_text", file=str(path))
+    return text
 
 
 def help_text(name: str) -> str:

@@ -4,7 +4,6 @@ import os
 from contextlib import ExitStack
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
-from zoneinfo import available_timezones
 
 import typer
 
@@ -16,23 +15,24 @@ from caifeng.cli.common import (
     Output,
     Sites,
     help_text,
+    is_file,
     option,
     parse_day,
     terminal,
 )
 from caifeng.cli.login import login_headers
+from caifeng.cli.source_settings import SourceSettings, Strategy, focus, json_list, wrapper_files
 from caifeng.crawl.options import Options, Settings
 from caifeng.records import Note, Problem
 
 if TYPE_CHECKING:
     from caifeng.store.models import Source
-    from caifeng.tables.site_list import SiteEntry
 
 
 def crawl(
     output: Output,
     sites: Sites = None,
-    demo: Annotated[bool, typer.Option("--demo", help=help_text("demo"))] = False,
+    demo: Annotated[bool, typer.Option("--demo", help=help_text("crawl_demo"))] = False,
     since: Annotated[str | None, option("crawl_since", "scope", "DATE")] = None,
     max_pages: Annotated[int | None, option("max_pages", "scope", "N", min=1)] = None,
     depth: Annotated[int | None, option("depth", "scope", "N", min=0)] = None,
@@ -45,6 +45,10 @@ def crawl(
     delay: Delay = None,
     accept_certificate: AcceptCertificate = False,
     no_browser: NoBrowser = False,
+    wrapper: Annotated[list[Path] | None, option("crawl_wrapper", "source", "FILE")] = None,
+    topic: Annotated[str | None, option("crawl_topic", "source", "NAME")] = None,
+    keywords: Annotated[list[str] | None, option("crawl_keywords", "source", "WORDS")] = None,
+    strategy: Annotated[Strategy | None, option("strategy", "source")] = None,
     zone: Annotated[str | None, option("zone", "source", "NAME")] = None,
     cookie: Annotated[str | None, option("cookie", "source", "TEXT")] = None,
     header: Annotated[list[str] | None, option("header", "source", "TEXT")] = None,
@@ -77,20 +81,23 @@ def crawl(
     settings = Settings.from_environment(home())
     _check(output, files, sites or [], settings)
     given = read_sites(sites or [], settings.limits)
-    json_list = _json_list(list_url, body=list_body, detail=detail_url, display=display_url)
-    saved = _source_settings(given.entries, zone, login_headers(cookie, header or []), json_list)
+    saved = SourceSettings(
+        zone,
+        login_headers(cookie, header or []),
+        json_list(list_url, body=list_body, detail=detail_url, display=display_url),
+        focus(topic, keywords, strategy),
+        wrapper_files(wrapper or [], settings.limits),
+    )
+    saved.check(given.entries)
     open_store()
-    from caifeng.store.sources import save_source
-
     with ExitStack() as stack:
-        sources = [save_source(entry, **saved) for entry in given.entries] + (_demo_sources(stack) if demo else [])
+        sources = [saved.save(entry) for entry in given.entries] + (_demo_sources(stack) if demo else [])
         is_complete = _collect_and_write(list(dict.fromkeys(sources)), options, output, given.problems)
     raise typer.Exit(0 if is_complete else 1)
 
 
 def _check(output: Path, files: Path | None, sites: list[str], settings: Settings) -> None:
     """What would otherwise fail only after a long crawl, or in every run."""
-    from caifeng.cli.sites import is_file
     from caifeng.tables.export import check_target
     from caifeng.tables.export.files import check_folder, explained
 
@@ -106,33 +113,11 @@ def _check(output: Path, files: Path | None, sites: list[str], settings: Setting
         load_event_words(settings.vocabulary)
 
 
-def _json_list(list_url: str | None, **templates: str | None) -> dict[str, str] | None:
-    stated = {name: template for name, template in templates.items() if template}
-    if not list_url:
-        if stated:
-            raise Problem("cli.needs_list_url")
-        return None if list_url is None else {}
-    from caifeng.extract.json_lists import Recipe
-
-    Recipe.stated(list_url, **stated)
-    return {"list_url": list_url, **stated}
-
-
-def _source_settings(
-    entries: list["SiteEntry"], zone: str | None, login: dict[str, str] | None, json_list: dict[str, str] | None
-) -> dict[str, object]:
-    if zone is not None and zone not in available_timezones():
-        raise Problem("cli.bad_zone", value=zone)
-    if (login or json_list) and len(entries) != 1:
-        raise Problem("cli.one_source_only")
-    if login and "://" not in entries[0].url:
-        raise Problem("cli.login_needs_scheme")
-    return {"zone": zone, "login": login, "json_list": json_list}
-
-
 def _demo_sources(stack: ExitStack) -> list["Source"]:
-    from caifeng.demo.server import serve_demo
+    from caifeng.demo.catalogue import build_catalogue, catalogue
+    from caifeng.demo.server import serve_demo, served
     from caifeng.store.sources import forget_demo, save_source
+    from caifeng.store.wrappers import give_wrapper
     from caifeng.tables.site_list import SiteEntry
 
     # A proxy can't reach this machine's loopback.
@@ -140,10 +125,16 @@ def _demo_sources(stack: ExitStack) -> list["Source"]:
         filter(None, (os.environ.get("no_proxy") or os.environ.get("NO_PROXY"), "127.0.0.1"))
     )
     forget_demo()
-    return [
+    venues = [
         save_source(SiteEntry(site.url, site.name, site.group, details=site.details), zone=site.zone, is_demo=True)
         for site in stack.enter_context(serve_demo())
     ]
+    books = catalogue()
+    shelf = save_source(
+        SiteEntry(stack.enter_context(served(build_catalogue())), books["name"], books["group"]), is_demo=True
+    )
+    give_wrapper(shelf, books["group"], books["wrapper"])
+    return [*venues, shelf]
 
 
 def _collect_and_write(sources: list["Source"], options: Options, output: Path, problems: list[Note]) -> bool:
@@ -152,11 +143,13 @@ def _collect_and_write(sources: list["Source"], options: Options, output: Path, 
     from caifeng.store.children import collect
     from caifeng.store.exports import Filter, collection
     from caifeng.store.runs import request_run
+    from caifeng.store.topics import match_new_records
     from caifeng.tables.export import write
 
     runs = [request_run(source, options) for source in sources]
     with live_progress(runs) as tick:
         faults = collect(runs, tick)
+    match_new_records()
     for source in sources:
         source.refresh_from_db()
     # An undated article may be new, so --since doesn't hide it.

@@ -6,12 +6,10 @@ from typing import Annotated
 
 import typer
 
-from caifeng.cli.common import Lang, help_text, terminal
+from caifeng.cli.common import Lang, help_text, is_file, read_file, terminal
 from caifeng.crawl.options import Settings, Target
 from caifeng.records import Note, Problem, Record
 from caifeng.urls import typed_address
-
-_FILE_SUFFIXES = (".html", ".htm", ".shtml", ".xhtml", ".pdf", ".doc", ".docx", ".xls", ".xlsx", ".txt")
 
 
 def extract(
@@ -19,7 +17,6 @@ def extract(
     url: Annotated[str | None, typer.Option("--url", metavar="URL", help=help_text("url"))] = None,
     lang: Lang = None,
 ) -> None:
-    from caifeng.cli.sites import is_file
     from caifeng.store.database import home
     from caifeng.tables.export import record_json
 
@@ -42,21 +39,15 @@ def _of_file(path: Path, url: str | None, settings: Settings) -> list[Record]:
     if url and "://" not in (url := typed_address(url) or ""):
         raise Problem("cli.bad_url")
     name = "page_bytes" if path.suffix.lower().endswith(("htm", "html")) else "attachment_bytes"
-    try:
-        if path.stat().st_size > (limit := getattr(settings.limits, name)):
-            raise Problem("limit.reached", name=name, value=limit)
-        return file_records(path.read_bytes(), path.name, url, settings)
-    except OSError as error:
-        raise Problem("site_list.unopenable", file=str(path), reason=error.strerror) from error
+    return file_records(read_file(path, settings.limits, name), path.name, url, settings)
 
 
 def _of_address(argument: str, settings: Settings) -> list[Record]:
+    from caifeng.cli.pages import page_address
     from caifeng.crawl.glance import ONE_PAGE, glance, row_records
     from caifeng.store.database import open_store
 
-    is_file_name = "/" not in argument and argument.lower().endswith(_FILE_SUFFIXES)
-    if is_file_name or not (address := typed_address(argument)):
-        raise Problem("cli.no_such_page", value=argument)
+    address = page_address(argument)
     open_store()  # for the pauses that hosts have asked for
     from caifeng.store.frontier import HostTable
 

@@ -3,6 +3,8 @@
 import re
 from pathlib import Path
 
+from caifeng.cli.common import read_text
+from caifeng.limits import DEFAULTS
 from caifeng.records import Problem
 
 _HEADER = re.compile(r"([\w-]+)\s*:\s*([ -~]*)", re.ASCII)
@@ -25,11 +27,4 @@ def login_headers(cookie: str | None, headers: list[str]) -> dict[str, str] | No
 
 def _text(value: str) -> str:
     """`@file` keeps a secret out of the shell's history."""
-    if not value.startswith("@"):
-        return value.strip()
-    from caifeng.tables.text_file import decode
-
-    try:
-        return (decode(Path(value[1:]).read_bytes()) or "\0").strip()
-    except OSError as error:
-        raise Problem("site_list.unopenable", file=value[1:], reason=error.strerror) from error
+    return (read_text(Path(value[1:]), DEFAULTS) if value.startswith("@") else value).strip()

@@ -1,9 +1,8 @@
 """The addresses and site lists that a command is given."""
 
-import os
 from pathlib import Path
 
-from caifeng.cli.common import terminal
+from caifeng.cli.common import is_file, terminal
 from caifeng.limits import Limits
 from caifeng.records import Problem
 from caifeng.tables.site_list import SiteEntry, SiteList, read_site_list
@@ -27,7 +26,3 @@ def read_sites(arguments: list[str], limits: Limits) -> SiteList:
     for problem in problems:
         terminal.warn(problem)
     return SiteList(entries, problems)
-
-
-def is_file(argument: str) -> bool:
-    return os.path.isfile(argument)  # noqa: PTH113 (a Path raises on a long URL)

@@ -8,42 +8,23 @@ from itertools import count
 
 from caifeng.crawl.frontier import Batch, Entry, Link, State
 from caifeng.crawl.options import Options
+from caifeng.crawl.order import place
 from caifeng.crawl.reasons import may_change
-from caifeng.extract.links import promises_articles
 from caifeng.records import Note
 
-# A column's rows are read at once and other links last, so that an article is mostly met with its row.
-_ORDER = {
-    "start": 0,
-    "part": 0,
-    "attachment": 0,
-    "row": 1,
-    "frame": 2,
-    "next": 2,
-    "menu": 3,
-    "edition": 3,
-    "teaser": 4,
-    "page": 5,
-    "index": 6,
-    "link": 7,
-}
-_FIRST, _LAST = -1, 8
 # Of two links to one page, the one that says more about it is kept.
-_STRENGTH = {
-    role: rank
-    for rank, role in enumerate(
-        ("link", "menu", "frame", "page", "index", "attachment", "teaser", "next", "edition", "row", "part", "start")
-    )
-}
+_ROLES = ("link", "menu", "frame", "page", "index", "attachment", "teaser", "next", "edition", "row", "part", "start")
+_STRENGTH = {role: rank for rank, role in enumerate(_ROLES)}
 _STALE = timedelta(hours=1)
 FINAL_KINDS = ("article", "file", "part", "edition")  # read once; lists and other pages are read in every run
 
 
 class Agenda:
-    def __init__(self, entries: Iterable[Entry]) -> None:
+    def __init__(self, entries: Iterable[Entry], strategy: str = "") -> None:
+        self._strategy = strategy
         self.entries = {entry.key: entry for entry in entries}
         self.batch = Batch()
-        self._queue: list[tuple[int, int, str]] = []
+        self._queue: list[tuple[float, float, str]] = []
         self._queued: set[str] = set()
         self._serial = count()
         self._met = sum(entry.in_run for entry in self.entries.values())
@@ -93,15 +74,19 @@ class Agenda:
     def _strengthen(self, entry: Entry, link: Link) -> None:
         known = entry.link
         best = link if _STRENGTH[link.role] > _STRENGTH[known.role] or link.role == "start" else known
-        entry.link = replace(best, depth=min(link.depth, known.depth), hops=min(link.hops, known.hops))
+        entry.link = replace(
+            best,
+            depth=min(link.depth, known.depth),
+            hops=min(link.hops, known.hops),
+            score=max(link.score, known.score),
+        )
         if entry.link != known or entry.kind:  # a page of an earlier run moves up once this run finds it too
             self.queue(entry)
 
     def queue(self, entry: Entry, last: bool = False) -> None:
         self.settle(entry, "waiting")
         self._queued.add(entry.key)
-        order = _LAST if last and entry.link.role != "start" else _order(entry)
-        heapq.heappush(self._queue, (order, next(self._serial), entry.key))
+        heapq.heappush(self._queue, (*place(entry, next(self._serial), self._strategy, last), entry.key))
 
     def reread(self, entry: Entry) -> None:
         entry.reread = entry.reread or (bool(entry.address) and entry.key not in self._queued)
@@ -125,13 +110,6 @@ class Agenda:
         batch.waiting = len(self._queued)
         batch.done = self._met - batch.waiting
         return batch
-
-
-def _order(entry: Entry) -> int:
-    if entry.reread:
-        return _FIRST
-    is_likely_column = entry.link.role == "menu" and promises_articles(entry.link.label)
-    return _ORDER["next" if is_likely_column else entry.link.role]
 
 
 def _is_due(entry: Entry, options: Options, now: datetime) -> bool:

@@ -25,22 +25,27 @@ class Columns:
             if entry.in_run and entry.state != "waiting" and "rows" in entry.facts:
                 self._rows[entry.facts["column"]].update(entry.facts["rows"])
 
-    def turn(self, entry: Entry, listing: Listing) -> Link | None:
-        """Offer a list page's rows and next page. Returns the pattern for its numbered pages, unless paging ends."""
+    def turn(self, entry: Entry, listing: Listing, marks: Iterable[str] = ()) -> Link | None:
+        """Offer a list page's rows and next page. Returns the pattern for its numbered pages, unless paging ends.
+
+        `marks` stand for rows that have no address.
+        """
         came = entry.link
         column, name = (came.column, came.column_name) if came.role in ("next", "page") else _heading(entry, listing)
         keys = {page_key(row.url) for row in listing.items}
         # A site that ignores the page number gives its first page again and again.
         is_stuck = came.role == "next" and keys == self._rows[column] and (listing.total or 0) > len(keys) > 0
-        idle = 0 if keys - self._rows[column] else came.idle + 1
-        self._rows[column] |= keys
+        idle = 0 if (seen := keys.union(marks)) - self._rows[column] else came.idle + 1
+        self._rows[column] |= seen
         most = self._work.limits.pages_without_new_links
         if is_past := self._is_past_since(listing.items):
             idle = max(came.idle + 1, most - _OLD_PAGES + 1)
         is_cut = is_stuck or (listing.has_more and not (listing.next or listing.step or is_past))
         entry.facts = {"column": column, "name": name, "rows": sorted(keys), "cut": is_cut}
         entry.facts |= {"total": listing.total, "page_count": listing.page_count}
-        paging = Link("", "page", "", None, _address(entry), column, name, came.depth, came.hops, idle)
+        paging = Link(
+            "", "page", "", None, _address(entry), column, name, came.depth, came.hops, idle, score=entry.score
+        )
         self._work.offer(row_links(listing.items, replace(deeper(entry), role="row", column=column, column_name=name)))
         if idle >= most:
             return None
@@ -73,7 +78,9 @@ class Columns:
 
 def deeper(entry: Entry) -> Link:
     """The pattern for a link that is one click on from this entry."""
-    return Link("", "link", found_on=_address(entry), depth=entry.link.depth + 1, hops=entry.link.hops + 1)
+    return Link(
+        "", "link", found_on=_address(entry), depth=entry.link.depth + 1, hops=entry.link.hops + 1, score=entry.score
+    )
 
 
 def row_links(rows: Iterable[Row], pattern: Link) -> Iterator[Link]:

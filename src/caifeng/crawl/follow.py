@@ -34,11 +34,15 @@ class Follower:
         # The least depth at which each href was offered, for the folders met lately: most links are a menu's.
         self._offered: Callable[[str], dict[str, int]] = lru_cache(_FOLDERS)(lambda _folder: {})
 
-    def follow(self, entry: Entry, page: ParsedPage, reading: Reading) -> None:
+    def follow(self, entry: Entry, page: ParsedPage, reading: Reading, marks: list[str]) -> None:
         scope = self._work.site.scope
         if scope and scope.on_site(entry.address):
-            on_page = self._of_article if reading.kind == "article" else self._of_other
-            self._work.offer(on_page(entry, page, reading, scope))
+            is_article = reading.kind == "article"
+            self._work.offer(
+                self._of_article(entry, page, reading, scope)
+                if is_article
+                else self._of_other(entry, page, reading, scope, marks)
+            )
 
     def _of_article(self, entry: Entry, page: ParsedPage, reading: Reading, scope: Scope) -> Iterator[Link]:
         if reading.article and not is_too_old(reading.article.published, self._work.options):
@@ -47,14 +51,16 @@ class Follower:
                 if scope.covers(url) and url not in reading.article.attachments:
                     yield replace(deeper(entry), url=url, label=anchor.label, hops=1)
 
-    def _of_other(self, entry: Entry, page: ParsedPage, reading: Reading, scope: Scope) -> Iterator[Link]:
+    def _of_other(
+        self, entry: Entry, page: ParsedPage, reading: Reading, scope: Scope, marks: list[str]
+    ) -> Iterator[Link]:
         came, onward = entry.link, deeper(entry)
         is_own = came.role in ("start", "next", "page", "frame") or scope.covers(entry.address)
         is_own = is_own or is_label(came.label, "more")
         is_hub = came.role in ("start", "frame") and not reading.listing
         paging = None
         if is_own and reading.listing:
-            paging = self._columns.turn(entry, reading.listing)
+            paging = self._columns.turn(entry, reading.listing, marks)
         if is_own and (scope.folder == "/" or not reading.listing):
             yield from _teasers(reading.rows, onward, scope)
         if is_own or came.row:

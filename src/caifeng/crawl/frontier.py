@@ -40,6 +40,7 @@ class Link:
     detail: str | None = None  # where its article is given as JSON
     content: str | None = None  # its article, when the list carries it; archived when the link is offered
     is_carried: bool = False  # it had `content`, so the archive is all there is to read
+    score: float = 0  # how much it promises of the source's focus, from 0 to 1
     parent: str = ""  # the key of the article that a part or attachment belongs to
 
     @property
@@ -71,6 +72,21 @@ class Entry:
     reread: bool = False  # to be read again from the archive, not fetched
     fetched: datetime | None = None
     facts: dict[str, Any] = field(default_factory=dict)  # a list's rows and totals; a copy's original
+    score: float = 0  # how much of the source's focus it has
+    items: dict[str, str] = field(default_factory=dict)  # a digest of the items that it holds, by wrapper
+    filled: list[str] = field(default_factory=list)  # the fields that its article has
+    held_back: bool = False  # its records are from an earlier copy than the archived one
+
+    @property
+    def is_archived_page(self) -> bool:
+        return bool(self.address) and self.kind in ("article", "home", "list", "other")
+
+
+@dataclass(frozen=True, slots=True)
+class Repaired:
+    name: str
+    text: str
+    changes: list[Note]
 
 
 @dataclass(slots=True)
@@ -81,6 +97,7 @@ class Batch:
     contents: dict[str, bytes] = field(default_factory=dict)
     records: dict[str, list[Record]] = field(default_factory=dict)  # all of a page's, replacing what it had
     learned: dict[str, Any] | None = None
+    repairs: list[Repaired] = field(default_factory=list)
     waiting: int = 0
     done: int = 0
 

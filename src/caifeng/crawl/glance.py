@@ -5,14 +5,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 
-from caifeng.crawl.agenda import Agenda
 from caifeng.crawl.fetcher import Download
 from caifeng.crawl.frontier import Batch, Entry, HostMemory, Link
 from caifeng.crawl.harvest import row_story
 from caifeng.crawl.keeper import Keeper
 from caifeng.crawl.options import Options, Settings, Target
 from caifeng.crawl.reasons import NOT_CONTENT
-from caifeng.crawl.site import Site
 from caifeng.crawl.summary import summarise
 from caifeng.crawl.work import Work
 from caifeng.extract.documents import ocr_available, read_document
@@ -41,6 +39,7 @@ class Glance:
     report: RunReport
     records: list[Record]
     entries: list[Entry]
+    content: bytes  # of the page at the address itself, after any rendering
 
     @property
     def rows(self) -> list[Link]:
@@ -62,13 +61,13 @@ async def _glance_at_all(
 
         async def one(target: Target) -> Glance:
             memory = _Memory()
-            work = Work(target, options, settings, Site(target.name), Agenda([]), memory)
+            work = Work.start(target, options, settings, memory)
             async with shared.room:
                 stop, _notes = await shared.run(work)
             entries = list(work.agenda.entries.values())
             heading = RunReport(next(iter(work.site.names), target.url), target.url, "", complete=False)
             records = [record for found in memory.records.values() for record in found]
-            return Glance(summarise(heading, entries, stop), records, entries)
+            return Glance(summarise(heading, entries, stop), records, entries, memory.contents.get(entries[0].key, b""))
 
         return await asyncio.gather(*map(one, targets))
 
@@ -85,7 +84,7 @@ def row_records(rows: Sequence[Link]) -> list[Record]:
 
 def file_records(content: bytes, name: str, url: str | None, settings: Settings) -> list[Record]:
     """Of a page or a document that the user saved."""
-    work = Work(Target(url or ""), replace(ONE_PAGE, attachments=False), settings, Site(), Agenda([]), _Memory())
+    work = Work.start(Target(url or ""), replace(ONE_PAGE, attachments=False), settings, _Memory())
     entry = work.agenda.offer(Link(url or "", "start"))
     entry.address = url or ""
     if not _is_markup(content, name):

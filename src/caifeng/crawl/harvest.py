@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, fields, replace
 from typing import Any
 
 from caifeng.crawl.frontier import Link
+from caifeng.crawl.wrapping import NOT_WRAPPED, Wrapped
 from caifeng.extract.events import EventWords, read_activities
 from caifeng.extract.official import read_official
 from caifeng.extract.venues import introduction_rank, news_flags, venue_profile
@@ -27,6 +28,7 @@ class Story:
     parts: list[Article] = field(default_factory=list)
     documents: list[Document] = field(default_factory=list)
     flags: list[str] = field(default_factory=list)
+    wrapped: Wrapped = NOT_WRAPPED
 
 
 def news_records(story: Story, own_names: list[str], words: EventWords) -> list[Record]:
@@ -50,7 +52,7 @@ def news_records(story: Story, own_names: list[str], words: EventWords) -> list[
     news = Record(
         "news", story.url, article.title, article.published, article.body, values, flags, evidence, column=story.column
     )
-    return [news, *_events(news, attached, words)]
+    return [news, *_events(news, attached, words, story.wrapped)]
 
 
 def profile_record(story: Story, label: str, own_names: list[str]) -> tuple[int, Record | None]:
@@ -109,7 +111,7 @@ def _with_body_from(article: Article, documents: list[Document]) -> Article:
     return replace(article, body=body, evidence=[*article.evidence, found])
 
 
-def _events(news: Record, attached: list[Document], words: EventWords) -> list[Record]:
+def _events(news: Record, attached: list[Document], words: EventWords, wrapped: Wrapped) -> list[Record]:
     """From the body, unless an attachment, such as a month's programme, gives more events with a time."""
     readings = [
         (read_activities(text.text, news.title or "", news.published, column=news.column, words=words), text)
@@ -122,7 +124,7 @@ def _events(news: Record, attached: list[Document], words: EventWords) -> list[R
         replace(
             news, kind="activity", body=text.text, fields=_values(event) | shared, flags=flags, evidence=event.evidence
         )
-        for event in events
+        for event in wrapped.events(events)
     ]
 
 

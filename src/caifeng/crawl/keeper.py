@@ -7,6 +7,7 @@ from caifeng.crawl.columns import deeper
 from caifeng.crawl.frontier import Entry
 from caifeng.crawl.harvest import Story, fingerprint, news_records, profile_record, row_story
 from caifeng.crawl.work import Work
+from caifeng.crawl.wrapping import NOT_WRAPPED, Wrapped
 from caifeng.extract.articles import read_article
 from caifeng.extract.documents import is_readable, ocr_available
 from caifeng.extract.events import load_event_words
@@ -15,7 +16,7 @@ from caifeng.extract.page import ParsedPage
 from caifeng.extract.parts import next_part
 from caifeng.extract.reading import Reading
 from caifeng.extract.venues import news_flags
-from caifeng.records import Article, Document, Note
+from caifeng.records import Article, Document, Note, Record
 from caifeng.urls import page_key, without_tracking
 
 _POSTERS = 6  # pictures read for one notice; more make a gallery
@@ -27,34 +28,63 @@ class Keeper:
         self._agenda = work.agenda
         self._words = load_event_words(work.settings.vocabulary)
         self._originals = {entry.fingerprint: key for key, entry in work.agenda.entries.items() if entry.fingerprint}
+        self._holders = {
+            str(e.items): key for key, e in work.agenda.entries.items() if e.items and "same_as" not in e.facts
+        }
 
     @property
     def article_count(self) -> int:
         return len(self._originals)
 
-    async def keep_page(self, entry: Entry, page: ParsedPage, reading: Reading) -> None:
+    async def keep_page(self, entry: Entry, page: ParsedPage, reading: Reading, wrapped: Wrapped = NOT_WRAPPED) -> None:
         self.forget(entry)
-        if not (article := reading.article):
-            return
-        column = entry.link.column_name or page.meta.get("columnname", "")
-        story = Story(without_tracking(entry.address), article, column)
-        records = []
-        if reading.kind == "article":
-            if self._is_copy(entry, fingerprint(article)):
-                return
-            story = await self._with_parts(
-                entry, replace(story, header=official_header(page)), next_part(page, article)
-            )
-            records = news_records(await self._with_files(entry, story), self._work.site.names, self._words)
+        url, column = without_tracking(entry.address), entry.link.column_name or page.meta.get("columnname", "")
+        records = self._items(entry, wrapped, url, column)
+        if reading.article:
+            story = Story(url, wrapped.article(reading.article), column, wrapped=wrapped)
+            if reading.kind == "article":
+                if self._is_copy(entry, fingerprint(story.article)):
+                    return
+                story = replace(story, header=official_header(page))
+                story = await self._with_parts(entry, story, next_part(page, reading.article))
+                records += news_records(await self._with_files(entry, story), self._work.site.names, self._words)
+            records += self._profile(entry, story)
+        self._agenda.batch.records[entry.key] = records
+
+    def _profile(self, entry: Entry, story: Story) -> list[Record]:
         rank, profile = profile_record(story, entry.link.label, self._work.site.names)
         if profile:
             entry.facts["introduction"] = rank
-        self._agenda.batch.records[entry.key] = [*records, profile] if profile else records
+        return [profile] if profile else []
+
+    def _items(self, entry: Entry, wrapped: Wrapped, url: str, column: str) -> list[Record]:
+        """The same items at two addresses are kept at the first, unless that page is gone or has changed."""
+        entry.items = wrapped.digests
+        if not (records := wrapped.records(url, column)):
+            return []
+        other = self._agenda.entries[self._holders.setdefault(str(entry.items), entry.key)]
+        if other is not entry and other.items == entry.items and not other.held_back:
+            if other.kind == "article" or (other.in_run and other.state in ("stored", "unchanged")):
+                entry.facts["same_as"] = other.key
+                return []
+            self.drop(other)
+        self._holders[str(entry.items)] = entry.key
+        return records
+
+    def drop(self, entry: Entry) -> None:
+        """For a page that has moved or is no longer listed: its items are elsewhere now."""
+        self.forget(entry)
+        self._agenda.batch.entries[entry.key] = entry
 
     def keep_row(self, entry: Entry, url: str, document: Document | None = None) -> bool:
         """Keep what a list says of a page that isn't read, or of a file. Returns whether there was a row to keep."""
         link = entry.link
-        if entry.fingerprint or not link.label or not (link.role == "row" or (link.role == "teaser" and link.date)):
+        if (
+            entry.fingerprint
+            or entry.items
+            or not link.label
+            or not (link.role == "row" or (link.role == "teaser" and link.date))
+        ):
             return False
         story = row_story(link, without_tracking(url), is_file=document is not None)
         story = replace(story, documents=[document]) if document else story
@@ -66,7 +96,7 @@ class Keeper:
         """Drop what the entry held, before it is read anew."""
         if self._originals.get(entry.fingerprint) == entry.key:
             del self._originals[entry.fingerprint]
-        entry.fingerprint, entry.facts = "", {}
+        entry.fingerprint, entry.facts, entry.items = "", {}, {}
         self._agenda.batch.records[entry.key] = []
 
     def _is_copy(self, entry: Entry, mark: str) -> bool:
@@ -89,7 +119,7 @@ class Keeper:
             if part.kind != "part" or len(parts) >= self._work.limits.article_parts:
                 return replace(story, parts=parts, flags=["part_missing"])
             seen.add(part.key)
-            page = self._work.parse(await self._work.archived(part), part.address)
+            page = await self._work.archived_page(part)
             article = read_article(page, entry.link.row, self._work.site.template)
             if all(article.body != known.body for known in (story.article, *parts)):  # a guessed page may be no new one
                 parts.append(article)

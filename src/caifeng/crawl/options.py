@@ -40,6 +40,10 @@ class Target:
     name: str = ""
     zone: str = "Asia/Shanghai"
     json_list: dict[str, str] = field(default_factory=dict)  # the arguments of `Recipe.stated`
+    wrappers: dict[str, str] = field(default_factory=dict)  # each one's file, by name
+    wrapper_marks: dict[str, int] = field(default_factory=dict)  # changes when the user gives another, not on repair
+    focus: dict[str, list[str]] = field(default_factory=dict)  # the arguments of `text.focus.Focus`
+    strategy: str = ""  # `breadth`, `depth` or `best`; by default, column by column
     headers: dict[str, str] = field(default_factory=dict, repr=False)  # the user's own login
 
 

@@ -15,10 +15,12 @@ from caifeng.crawl.indexes import Indexes
 from caifeng.crawl.keeper import Keeper
 from caifeng.crawl.reach import Reach, Sight
 from caifeng.crawl.reasons import NOT_CONTENT
+from caifeng.crawl.rereading import as_wrapped, read_as_archived
 from caifeng.crawl.scope import is_included, is_root, scope_from
 from caifeng.crawl.visit import Arrival, Visitor, note_validators
+from caifeng.crawl.watch import Watch
 from caifeng.crawl.work import Work
-from caifeng.extract.articles import Template, read_article
+from caifeng.crawl.wrapping import Wrapped, wrap
 from caifeng.extract.editions import read_sheet
 from caifeng.extract.json_lists import detail_page, is_stand_in
 from caifeng.extract.links import frames, is_file
@@ -27,6 +29,7 @@ from caifeng.extract.reading import Reading, read_page
 from caifeng.extract.venues import site_name
 from caifeng.net.client import Call
 from caifeng.records import Note, Problem, Row
+from caifeng.text.focus import ON_TOPIC
 from caifeng.urls import page_key
 
 _SITEMAP = re.compile(r"(?i)sitemap|\.xml|\.gz")
@@ -43,6 +46,7 @@ class Pages:
         self._files = Files(work, keeper)
         self._indexes = Indexes(work, fetcher, columns)
         self._reach = Reach(work, self._visitor, fetcher, browser)
+        self.watch = Watch(work, self._visitor)
 
     async def handle(self, entry: Entry) -> None:
         """Settles the entry, or raises a `page.*` Problem."""
@@ -128,12 +132,22 @@ class Pages:
         sight = Sight(arrival, page, self._read(entry, page, is_home))
         if link.role in ("part", "attachment"):
             return self._take_part(entry, sight)
-        if not entry.reread:
-            sight = await self._reach.complete(entry, sight, is_home)
-        await self._keep(entry, sight)
+        wrapped = wrap(self._work.wrappers, page)
+        sight = replace(sight, reading=as_wrapped(entry, page, sight.reading, wrapped))
+        if not entry.reread and (wrapped.has_rows or not wrapped.items):
+            sight = await self._reach.complete(entry, sight, is_home, has_rows=wrapped.has_rows)
+            if sight.page is not page:
+                wrapped = wrap(self._work.wrappers, sight.page)
+                sight = replace(sight, reading=as_wrapped(entry, sight.page, sight.reading, wrapped))
+        await self._keep(entry, sight, wrapped)
         if sight.shortfall and (sight.reading.kind != "shell" or link.role != "link"):
             self._fall_short(entry, sight.shortfall)
-        elif link.role == "row" and link.date and entry.kind == "other" and not frames(page):
+        elif (
+            link.role == "row"
+            and link.date
+            and entry.kind == "other"
+            and not (entry.items or entry.held_back or frames(page))
+        ):
             raise Problem("page.no_article")
         return None
 
@@ -153,20 +167,35 @@ class Pages:
         if self._store(entry, sight, "part") and (parent := self._agenda.entries.get(entry.link.parent)):
             self._agenda.reread(parent)
 
-    async def _keep(self, entry: Entry, sight: Sight) -> None:
-        link, reading = entry.link, sight.reading
+    async def _keep(self, entry: Entry, sight: Sight, wrapped: Wrapped) -> None:
+        reading = sight.reading
         if reading.kind in NOT_CONTENT:
             raise Problem(NOT_CONTENT[reading.kind])
-        if entry.fingerprint and reading.kind != "article":
+        if entry.fingerprint and reading.kind != "article" and not wrapped.items:
             reason = sight.shortfall or Note("page.error_page")
             raise Problem(reason.code, **reason.values)  # whatever it is now, it doesn't replace a good record
         self._store(entry, sight, reading.kind)
-        if reading.kind == "article" and not (entry.fingerprint or is_included(link, self._work.options)):
-            self._agenda.settle(entry, "skipped", Note("page.not_included"))
-        else:
-            await self._keeper.keep_page(entry, sight.page, reading)
-        self._follower.follow(entry, sight.page, reading)
+        if left_out := self._left_out(entry, reading):
+            self._agenda.settle(entry, "skipped", left_out)
+        elif not self.watch.holds_back(entry, reading.article if reading.kind == "article" else None, wrapped):
+            await self._keeper.keep_page(entry, sight.page, reading, wrapped)
+        self._follower.follow(entry, sight.page, reading, wrapped.row_marks)
         self._work.offer(replace(deeper(entry), url=row.url, role="menu", label=row.title) for row in sight.menu)
+
+    def _left_out(self, entry: Entry, reading: Reading) -> Note | None:
+        """Scores the page for the source's focus. An article that is already held stays."""
+        focus, article = self._work.focus, reading.article
+        if focus and article:
+            entry.score = focus.page(article.title or "", article.body)
+        elif focus:
+            entry.score = focus.page(
+                entry.link.column_name or entry.link.label, "\n".join(row.title for row in reading.rows)
+            )
+        if reading.kind != "article" or entry.fingerprint:
+            return None
+        if not is_included(entry.link, self._work.options):
+            return Note("page.not_included")
+        return Note("page.off_topic") if focus and entry.score < ON_TOPIC else None
 
     def _store(self, entry: Entry, sight: Sight, kind: str) -> bool:
         """Archive the page and settle its entry. Returns whether anything about it is new."""
@@ -191,13 +220,3 @@ class Pages:
             entry.facts |= {"cut": True, "why": [reason.code, reason.values]}
         else:
             raise Problem(reason.code, **reason.values)
-
-
-def read_as_archived(entry: Entry, page: ParsedPage, template: Template) -> Reading:
-    """What was an article stays one, and so does a page that was made from JSON to be one."""
-    link = entry.link
-    if link.detail or link.is_carried:
-        return Reading("article", read_article(page, link.row))
-    if entry.fingerprint:
-        return Reading("article", read_article(page, link.row, template))
-    return read_page(page, link.row, template)

@@ -51,13 +51,16 @@ class Reach:
         self._relay = Relay(fetcher, work.limits)
         self._idle_renders = 0
 
-    async def complete(self, entry: Entry, sight: Sight, is_home: bool) -> Sight:
+    async def complete(self, entry: Entry, sight: Sight, is_home: bool, has_rows: bool) -> Sight:
+        """`has_rows` is whether a wrapper found some."""
         reading, link = sight.reading, entry.link
         if link.role == "start" and self._work.target.json_list:
             step = first_step(Recipe.stated(**self._work.target.json_list), sight.arrival.url)
             return _with_listing(sight, await self._visitor.take_step(step), keeps_own=False)
         is_cut = reading.listing is not None and reading.listing.has_more and not _goes_on(reading.listing)
-        is_empty = _shows_nothing(reading) and (link.role != "link" or reading.kind in ("shell", "article"))
+        is_empty = (
+            _shows_nothing(reading) and not has_rows and (link.role != "link" or reading.kind in ("shell", "article"))
+        )
         if not (is_empty or is_cut):
             return sight
         if is_empty and link.role != "menu" and (html := embedded_article(sight.page, self._work.target.zone)):

@@ -7,7 +7,7 @@ from caifeng.records import Note
 NOT_CONTENT = {"challenge": "page.challenge", "login": "page.login", "error": "page.error_page"}
 
 # The user's own choice, or nothing to store: the page is skipped and not listed as missed.
-FILTERED = frozenset({"page.excluded", "page.not_included", "page.too_old", "page.too_deep"})
+FILTERED = frozenset({"page.excluded", "page.not_included", "page.too_old", "page.too_deep", "page.off_topic"})
 UNREMARKABLE = FILTERED | {
     "page.duplicate",
     "page.not_a_page",
@@ -40,6 +40,7 @@ OUTCOMES = {
     "page.tls": "certificate",
     "page.refused": "refused",
     "page.limit": "incomplete",
+    "page.redesigned": "incomplete",
     "page.internal": "incomplete",
     "page.not_a_page": "nothing_found",
 }
@@ -65,7 +66,7 @@ def leaves_incomplete(reason: Note) -> bool:
 
 def may_change(reason: Note | None) -> bool:
     """Whether the next run should try the page again, even if no link leads to it."""
-    if reason is None:
+    if reason is None or reason.code == "page.off_topic":  # read again from the archive if the focus changes
         return False
     return (
         leaves_incomplete(reason)

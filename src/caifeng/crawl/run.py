@@ -15,10 +15,18 @@ from caifeng.crawl.keeper import Keeper
 from caifeng.crawl.options import RUNS_A_PROCESS, Settings
 from caifeng.crawl.pace import Pace
 from caifeng.crawl.pages import Pages
-from caifeng.crawl.reasons import BEYOND_REACH, NEEDS_BROWSER, ROW_IS_KEPT, UNREMARKABLE, as_it_matters
+from caifeng.crawl.reasons import (
+    BEYOND_REACH,
+    NEEDS_BROWSER,
+    ROW_IS_KEPT,
+    UNREMARKABLE,
+    as_it_matters,
+    leaves_incomplete,
+)
 from caifeng.crawl.scope import reason_to_skip
 from caifeng.crawl.work import Work
 from caifeng.records import Note, Problem
+from caifeng.urls import digest
 
 _BATCH_PAGES = 100
 _BATCH_BYTES = 8 * 1024 * 1024
@@ -55,7 +63,7 @@ class Shared:
             await run.stop()
         finally:
             await fetcher.close()
-        notes = [Note("run.robots_exempt", {"host": host}) for host in sorted(fetcher.robots.exempted)]
+        notes = run.notes + [Note("run.robots_exempt", {"host": host}) for host in sorted(fetcher.robots.exempted)]
         return stop, [*notes, Note("run.certificate_accepted")] if work.options.accept_certificate else notes
 
 
@@ -67,6 +75,8 @@ class _Run:
         self._keeper = Keeper(work)
         self._columns = Columns(work)
         self._pages = Pages(work, fetcher, browser, self._keeper, self._columns)
+        self._apply_choices()
+        self.notes: list[Note] = []
         self._fetched = 0
         self._in_hand: Entry | None = None
         self._start_fault: Note | None = None
@@ -78,6 +88,11 @@ class _Run:
         stop = await self._read_waiting()
         if await self._learn_template(is_ending=True):
             stop = await self._read_waiting()
+        if not stop and not self._work.options.only:
+            self.notes += await self._pages.watch.review()
+            stop = await self._read_waiting()
+        if not stop:
+            self._drop_unlisted_items()
         await self._commit()
         return stop
 
@@ -86,6 +101,29 @@ class _Run:
         if self._in_hand:
             self._agenda.queue(self._in_hand)
         await self._commit()
+
+    def _apply_choices(self) -> None:
+        """When the user has changed the wrappers or the focus, known articles are read again from the archive."""
+        target, site = self._work.target, self._work.site
+        applied = digest(ascii((target.wrapper_marks, target.focus)).encode())
+        if applied != site.applied:
+            site.applied = applied
+            self._work.keep_site()
+            for entry in self._agenda.entries.values():
+                if entry.kind == "article" and entry.address and entry.state not in ("waiting", "failed"):
+                    self._agenda.reread(entry)
+
+    def _drop_unlisted_items(self) -> None:
+        """Rows move between a list's pages, so a page that the list no longer has would double them."""
+        entries = self._agenda.entries.values()
+        if not any(
+            entry.in_run and entry.state == "failed" and leaves_incomplete(entry.reason)
+            for entry in entries
+            if entry.reason
+        ):
+            for entry in entries:
+                if entry.items and not entry.in_run and entry.link.role in ("next", "page"):
+                    self._keeper.drop(entry)
 
     async def _commit(self) -> None:
         self._committed = time.monotonic()
@@ -168,5 +206,5 @@ class _Run:
             self._columns.day_before(link, link.idle)
         if link.role == "start" and reason.code not in NEEDS_BROWSER:
             self._start_fault = reason
-        if is_own and not is_skipped and reason.code not in BEYOND_REACH | ROW_IS_KEPT:
+        if is_own and not (is_skipped or entry.reread) and reason.code not in BEYOND_REACH | ROW_IS_KEPT:
             self._failures.append(reason)

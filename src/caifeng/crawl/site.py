@@ -1,6 +1,6 @@
 """What runs have learned about a source's site as a whole."""
 
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any, Self
 
 from caifeng.crawl.scope import Scope
@@ -15,6 +15,8 @@ class Site:
     template: Template = NO_TEMPLATE
     template_articles: int = 0  # how many the template was learned from
     recipes: dict[str, dict[str, Any]] = field(default_factory=dict)  # the JSON call behind each list page, by its key
+    usual: dict[str, dict[str, Any]] = field(default_factory=dict)  # how each wrapper's fields usually look
+    applied: str = ""  # a digest of the user's choices that its archived pages were last read under
 
     @property
     def names(self) -> list[str]:
@@ -23,16 +25,9 @@ class Site:
     @classmethod
     def from_data(cls, data: dict[str, Any], given_name: str) -> Self:
         scope = Scope(**data["scope"]) if data.get("scope") else None
-        template = Template.from_data(data["template"]) if data.get("template") else NO_TEMPLATE
-        return cls(
-            given_name, data.get("name", ""), scope, template, data.get("template_articles", 0), data.get("recipes", {})
+        return replace(
+            cls(**data), given_name=given_name, scope=scope, template=Template.from_data(data.get("template", {}))
         )
 
     def to_data(self) -> dict[str, Any]:
-        return {
-            "name": self.name,
-            "scope": asdict(self.scope) if self.scope else None,
-            "template": self.template.to_data(),
-            "template_articles": self.template_articles,
-            "recipes": dict(self.recipes),
-        }
+        return asdict(self) | {"template": self.template.to_data()}

@@ -42,13 +42,21 @@ def _verdict(report: RunReport, met: list[Entry], stop: list[Note]) -> tuple[str
     if stop:
         return _stopped_outcome(stop), [*stop, Note("run.waiting", {"count": report.waiting})]
     open_faults = Counter(page.reason.code for page in report.missed if leaves_incomplete(page.reason))
-    notes = list(_notes(report, open_faults.total()))
+    notes = list(_notes(report, open_faults.total(), met))
     if not found:
         faults = open_faults or Counter(page.reason.code for page in report.missed if page.reason.code in OUTCOMES)
         if not faults:
-            return "nothing_found", [Note("run.gone_silent" if report.held else "run.nothing_found"), *notes]
+            return "nothing_found", [
+                Note("run.gone_silent" if report.held or report.items else "run.nothing_found"),
+                *notes,
+            ]
         return OUTCOMES.get(faults.most_common(1)[0][0], "incomplete"), notes
     cuts = [column.why for column in report.columns if column.note and column.note.code == "run.column_cut"]
+    is_broken = (
+        any(note.code == "run.wrapper_broke" for note in report.notes) and Note("run.not_repaired") in report.notes
+    )
+    if is_broken:
+        return "incomplete", notes
     if causes := {*open_faults, *(why.code if why else "" for why in cuts)}:
         return "needs_browser" if causes <= NEEDS_BROWSER else "incomplete", notes
     return ("complete" if report.new or report.changed else "nothing_new"), notes
@@ -61,9 +69,10 @@ def _stopped_outcome(stop: list[Note]) -> str:
     return OUTCOMES.get(last, "unreachable") if last.startswith("page.") else "incomplete"
 
 
-def _notes(report: RunReport, open_faults: int) -> Iterator[Note]:
+def _notes(report: RunReport, open_faults: int, met: list[Entry]) -> Iterator[Note]:
     counts = {
         "run.failed_pages": open_faults,
+        "run.off_topic": sum(entry.reason is not None and entry.reason.code == "page.off_topic" for entry in met),
         "run.columns_short": sum(column.note is not None for column in report.columns),
         "run.forbidden_pages": sum(page.reason.code == "page.robots" for page in report.missed),
         "run.dead_links": sum(page.reason.code in ("page.dead", "page.error_page") for page in report.missed),
@@ -78,7 +87,7 @@ def _is_article(entry: Entry) -> bool:
         return True  # left out by the user's choice, so not the site's silence
     if entry.reason and entry.reason.code == "page.robots":
         return False
-    return entry.state != "failed" and (entry.kind == "article" or "row_kept" in entry.facts)
+    return entry.state != "failed" and (entry.kind == "article" or "row_kept" in entry.facts or bool(entry.items))
 
 
 def _columns(met: list[Entry], known: Mapping[str, Entry]) -> Iterator[ColumnReport]:
@@ -103,7 +112,7 @@ def _columns(met: list[Entry], known: Mapping[str, Entry]) -> Iterator[ColumnRep
 def _column(pages: list[Entry], known: Mapping[str, Entry], unread: Entry | None) -> ColumnReport:
     """`unread` is the next page at which the column's reading stopped, if there is one."""
     rows = [known[key] for key in {key for page in pages for key in page.facts["rows"]} if key in known]
-    held = sum(bool(row.fingerprint or row.facts.keys() & {"same_as", "row_kept"}) for row in rows)
+    held = sum(bool(row.fingerprint or row.items or row.facts.keys() & {"same_as", "row_kept"}) for row in rows)
     listed = next((page.facts["total"] for page in pages if page.facts.get("total")), None)
     page_count = max(page.facts.get("page_count") or 0 for page in pages)
     is_filtered = unread is not None or any(row.reason and row.reason.code in FILTERED for row in rows)

@@ -27,9 +27,9 @@ async def learn(work: Work, articles: int) -> None:
     work.site.template_articles = articles
     work.keep_site()
     for entry in read:
-        if entry.state in ("stored", "unchanged"):
+        if entry.state in ("stored", "unchanged") and not entry.held_back:
             work.agenda.reread(entry)
 
 
 async def _pages(work: Work, entries: list[Entry]) -> list[ParsedPage]:
-    return [work.parse(await work.archived(entry), entry.address) for entry in entries]
+    return [await work.archived_page(entry) for entry in entries]

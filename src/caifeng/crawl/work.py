@@ -1,16 +1,23 @@
 """What the parts of one run share."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from datetime import UTC, datetime
+from typing import TYPE_CHECKING, Any, Self
 
 from caifeng.crawl.agenda import Agenda
 from caifeng.crawl.frontier import Entry, Frontier, Link
 from caifeng.crawl.options import Options, Settings, Target
 from caifeng.crawl.site import Site
+from caifeng.crawl.wrapping import load_wrappers
 from caifeng.extract.page import ParsedPage
 from caifeng.limits import Limits
 from caifeng.records import Problem
+from caifeng.text.focus import Focus
 from caifeng.urls import digest
+
+if TYPE_CHECKING:
+    from caifeng.wrappers import Wrapper
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,10 +28,34 @@ class Work:
     site: Site
     agenda: Agenda
     frontier: Frontier
+    wrappers: dict[str, "Wrapper"]
+    focus: Focus | None
+    began: datetime = field(default_factory=lambda: datetime.now(UTC))  # the run, which may since have been resumed
+
+    @classmethod
+    def start(
+        cls,
+        target: Target,
+        options: Options,
+        settings: Settings,
+        frontier: Frontier,
+        entries: Iterable[Entry] = (),
+        learned: dict[str, Any] | None = None,
+    ) -> Self:
+        site, agenda = Site.from_data(learned or {}, target.name), Agenda(entries, target.strategy)
+        focus = Focus(**target.focus) if target.focus else None
+        return cls(
+            target, options, settings, site, agenda, frontier, load_wrappers(target.wrappers, settings.limits), focus
+        )
 
     @property
     def limits(self) -> Limits:
         return self.settings.limits
+
+    def is_fresh(self, entry: Entry) -> bool:
+        """Whether the entry's archived page is as the site gave it in this run."""
+        is_fetched = entry.fetched is not None and entry.fetched >= self.began
+        return is_fetched and entry.is_archived_page and entry.state in ("stored", "unchanged")
 
     def is_on_site(self, url: str) -> bool:
         return self.site.scope is not None and self.site.scope.on_site(url)
@@ -39,13 +70,17 @@ class Work:
         return self.options.outside and link.role in ("row", "teaser", "part", "attachment")
 
     def offer(self, links: Iterable[Link]) -> None:
-        for link in links:
+        for link in map(self._scored, links) if self.focus else links:
             if not link.content:
                 self.agenda.offer(link)
                 continue
             entry = self.agenda.offer(replace(link, content=None, detail=None, is_carried=True))
             if entry.link.is_carried and self.archive(entry, link.content.encode(errors="replace"), link.url):
                 self.agenda.queue(entry)
+
+    def _scored(self, link: Link) -> Link:
+        """A link comes with its page's score."""
+        return replace(link, score=self.focus.link(link.label, link.url, link.score)) if self.focus else link
 
     def archive(self, entry: Entry, content: bytes, address: str) -> bool:
         """Returns whether the content is new."""
@@ -62,6 +97,9 @@ class Work:
     async def archived(self, entry: Entry) -> bytes:
         pending = self.agenda.batch.contents.get(entry.key)
         return await self.frontier.archived(entry.key) if pending is None else pending
+
+    async def archived_page(self, entry: Entry) -> ParsedPage:
+        return self.parse(await self.archived(entry), entry.address)
 
     def parse(self, content: bytes | str, url: str | None) -> ParsedPage:
         try:

@@ -59,15 +59,15 @@ class Content:
 
 def load_sites() -> list[Content]:
     names = sorted(file.name for file in files(__package__).joinpath("sites").iterdir())
-    return [_content(_read(f"sites/{name}")) for name in names if name.endswith(".toml")]
+    return [_content(read_data(f"sites/{name}")) for name in names if name.endswith(".toml")]
 
 
 def _content(data: dict[str, Any]) -> Content:
-    layout = _read(f"layouts/{data['layout']}.toml")
+    layout = read_data(f"layouts/{data['layout']}.toml")
     rows = [DemoArticle(**{"path": layout["paths"]["article"].format(**row)} | row) for row in data["rows"]]
     data |= {"layout": layout, "about": About(**data["about"]), "rows": rows}
     return Content(**data)
 
 
-def _read(path: str) -> dict[str, Any]:
+def read_data(path: str) -> dict[str, Any]:
     return tomllib.loads(files(__package__).joinpath(path).read_text("utf-8"))

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import partial
 from http import HTTPStatus
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from itertools import count, repeat
 from threading import Thread
 from typing import Any
 
@@ -28,9 +29,10 @@ class DemoSite:
 
 
 @contextmanager
-def serve_demo() -> Iterator[list[DemoSite]]:
+def serve_demo(first_port: int = 0) -> Iterator[list[DemoSite]]:
     with ExitStack() as stack:
-        yield [_site(content, stack.enter_context(_served(build_pages(content)))) for content in load_sites()]
+        ports = count(first_port) if first_port else repeat(0)
+        yield [_site(site, stack.enter_context(served(build_pages(site), next(ports)))) for site in load_sites()]
 
 
 def _site(content: Content, url: str) -> DemoSite:
@@ -41,8 +43,8 @@ def _site(content: Content, url: str) -> DemoSite:
 
 
 @contextmanager
-def _served(pages: dict[str, Response]) -> Iterator[str]:
-    with ThreadingHTTPServer(("127.0.0.1", 0), partial(_Handler, pages)) as server:
+def served(pages: dict[str, Response], port: int = 0) -> Iterator[str]:
+    with ThreadingHTTPServer(("127.0.0.1", port), partial(_Handler, pages)) as server:
         Thread(target=server.serve_forever, args=(_SHUTDOWN_POLL_SECONDS,), daemon=True).start()
         try:
             yield f"http://127.0.0.1:{server.server_port}/"

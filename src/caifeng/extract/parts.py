@@ -9,7 +9,8 @@ from caifeng.extract.vocabulary import any_of, load
 from caifeng.records import Article
 
 _WORDS = load("links")
-_HINT = re.compile(any_of([*_WORDS["next_page"], "createPageHTML", "countPage"]) + r"|>\s*\[?2\]?\s*<", re.I)
+_PART_KEY = re.compile(rf"[?&;](?i:{any_of(_WORDS['part_keys'])})=\d")
+_NUMBERED_FOLDERS = tuple(f"/{digit}" for digit in range(1, 10))
 _NUMBERED = re.compile(r"(.+?)(?:[_-](\d{1,2})|/(\d{1,2})/?)?(\.\w{3,5})?")
 _TRS_CALL = re.compile(
     r"""createPageHTML\(\s*["']?(\d{1,3})["']?\s*,\s*["']?(\d{1,3})["']?\s*,\s*["']([\w-]+)["']\s*,\s*["'](\w+)"""
@@ -27,7 +28,15 @@ def next_part(page: ParsedPage, article: Article) -> str | None:
         own = [url for url in frames(page) if urlsplit(url).netloc == urlsplit(page.url).netloc]
         if len(own) == 1:
             return own[0]
-    return (_linked(page, page.url) or _scripted(page, page.url)) if _HINT.search(page.markup) else None
+    linked = _linked(page, page.url) if _may_link_on(page.markup, page.url) else None
+    is_scripted = "createPageHTML" in page.markup or "countPage" in page.markup
+    return linked or (_scripted(page, page.url) if is_scripted else None)
+
+
+def _may_link_on(markup: str, url: str) -> bool:
+    """Reading every link's text costs more than the article did, so first look for the address of a further page."""
+    name = _place(url)[0].partition("[")[0].rpartition("/")[2]
+    return bool(_PART_KEY.search(markup)) or any(f"{name}{mark}" in markup for mark in ("_", "-", *_NUMBERED_FOLDERS))
 
 
 def _linked(page: ParsedPage, url: str) -> str | None:

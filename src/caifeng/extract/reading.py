@@ -3,11 +3,14 @@
 from dataclasses import dataclass, field
 
 from caifeng.extract.articles import NO_TEMPLATE, Template, read_article
+from caifeng.extract.dates import day_of
 from caifeng.extract.kinds import Declared, PageKind, Survey, find_kind
 from caifeng.extract.kinds.signals import SOME_PROSE
 from caifeng.extract.kinds.walls import find_wall_in_body
 from caifeng.extract.page import ParsedPage
 from caifeng.records import Article, Listing, Row
+
+_SOME_TEXT = 60  # characters
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,21 +26,29 @@ def read_page(
 ) -> Reading:
     """Tell a page's kind and read what that kind holds. `row` is the row that led here, if one did."""
     declared = Declared(page, row)
-    if not is_home and declared.is_plainly_article:
-        return _as_article(declared, template)
+    article = read_article(page, row, template) if row and row.date and not is_home else None
+    if not is_home and ((row and article and _agree(article, row)) or declared.is_plainly_article):
+        return _as_article(declared, template, article)
     survey = Survey(declared)
     kind = find_kind(survey, is_home)
     lists = survey.lists
     if kind == "article":
-        return _as_article(declared, template)
+        return _as_article(declared, template, article)
     if kind == "other" and survey.prose >= SOME_PROSE:
-        return Reading(kind, read_article(page, row, template))
+        return Reading(kind, article or read_article(page, row, template))
     if kind == "list" or (kind == "home" and lists.listing.has_more):
         return Reading(kind, listing=lists.listing, rows=lists.rows)
     return Reading(kind, rows=lists.rows if kind == "home" else [])
 
 
-def _as_article(declared: Declared, template: Template) -> Reading:
-    article = read_article(declared.page, declared.row, template)
+def _agree(article: Article, row: Row) -> bool:
+    """The page itself shows the row's title and day above some text, which spares it a survey of its lists."""
+    is_own = all(found.where != "row" for found in article.evidence)
+    is_same_day = article.published and row.date and day_of(article.published) == day_of(row.date)
+    return is_own and bool(is_same_day) and article.title == row.title and len(article.body) >= _SOME_TEXT
+
+
+def _as_article(declared: Declared, template: Template, article: Article | None) -> Reading:
+    article = article or read_article(declared.page, declared.row, template)
     wall = find_wall_in_body(declared, article)
     return Reading(wall) if wall else Reading("article", article)

@@ -2,11 +2,10 @@
 
 import asyncio
 from contextlib import suppress
+from dataclasses import replace
 
-from caifeng.crawl.agenda import Agenda
-from caifeng.crawl.frontier import Entry
+from caifeng.crawl.options import Settings
 from caifeng.crawl.run import Shared
-from caifeng.crawl.site import Site
 from caifeng.crawl.work import Work
 from caifeng.store.frontier import TableFrontier, in_database
 from caifeng.store.leases import Lease, LeaseLost, claim
@@ -32,10 +31,7 @@ async def collect(run_id: int, shared: Shared) -> None:
 
 
 async def _hold(lease: Lease, shared: Shared) -> None:
-    run, entries = await in_database(_load, lease.run_id)
-    source, options = run.source, options_of(run)
-    site, agenda = Site.from_data(source.learned, source.name), Agenda(entries)
-    work = Work(target_of(source), options, shared.settings, site, agenda, TableFrontier(lease, source.pk))
+    work = await in_database(_load, lease, shared.settings)
     await in_database(finish_run, lease, *await shared.run(work))
 
 
@@ -47,6 +43,10 @@ async def _keep_alive(lease: Lease) -> None:
             await in_database(lease.renew)
 
 
-def _load(run_id: int) -> tuple[Run, list[Entry]]:
-    run = Run.objects.select_related("source").get(pk=run_id)
-    return run, list(load_entries(run.source_id, run_id))
+def _load(lease: Lease, settings: Settings) -> Work:
+    run = Run.objects.select_related("source").get(pk=lease.run_id)
+    source, frontier = run.source, TableFrontier(lease, run.source_id)
+    work = Work.start(
+        target_of(source), options_of(run), settings, frontier, load_entries(source.pk, run.pk), source.learned
+    )
+    return replace(work, began=run.started)

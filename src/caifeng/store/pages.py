@@ -1,5 +1,6 @@
 """The frontier and the archive as tables."""
 
+import math
 import sys
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import asdict, fields
@@ -18,7 +19,19 @@ else:
     from backports import zstd
 
 _LINK_FIELDS = [field.name for field in fields(Link) if field.name not in ("url", "date", "step")]
-_ENTRY_FIELDS = ("address", "etag", "modified", "digest", "fingerprint", "reread", "facts")
+_ENTRY_FIELDS = (
+    "address",
+    "etag",
+    "modified",
+    "digest",
+    "fingerprint",
+    "reread",
+    "facts",
+    "score",
+    "items",
+    "filled",
+    "held_back",
+)
 
 
 def load_entries(source_id: int, run_id: int | None) -> Iterator[Entry]:
@@ -37,7 +50,7 @@ def save_entries(source_id: int, run_id: int | None, entries: Iterable[Entry]) -
         Page(
             source_id=source_id,
             key=entry.key,
-            run_id=run_id,
+            run_id=run_id if entry.in_run else None,
             url=storable(entry.link.url),
             state=entry.state,
             kind=entry.kind,
@@ -58,6 +71,13 @@ def save_contents(source_id: int, contents: Mapping[str, bytes]) -> None:
 
 def archived_content(source_id: int, key: str) -> bytes:
     return zstd.decompress(Archive.objects.values_list("content", flat=True).get(source_id=source_id, key=key))
+
+
+def sample_of_archive(source_id: int, count: int) -> Iterator[tuple[str, bytes]]:
+    """The addresses and contents of pages spread over a source."""
+    entries = [entry for entry in load_entries(source_id, None) if entry.is_archived_page and entry.state != "failed"]
+    for entry in entries[:: max(1, math.ceil(len(entries) / count))]:
+        yield entry.address, archived_content(source_id, entry.key)
 
 
 def _trail(entry: Entry) -> dict[str, Any]:

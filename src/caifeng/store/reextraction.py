@@ -5,13 +5,13 @@ from dataclasses import dataclass
 
 from django.db import transaction
 
-from caifeng.crawl.agenda import Agenda
 from caifeng.crawl.frontier import Batch, Entry
 from caifeng.crawl.keeper import Keeper
 from caifeng.crawl.options import Options, Settings
-from caifeng.crawl.pages import read_as_archived
-from caifeng.crawl.site import Site
+from caifeng.crawl.reasons import FILTERED
+from caifeng.crawl.rereading import as_wrapped, read_as_archived
 from caifeng.crawl.work import Work
+from caifeng.crawl.wrapping import wrap
 from caifeng.records import Problem
 from caifeng.store.frontier import in_database
 from caifeng.store.leases import is_held
@@ -53,8 +53,8 @@ def reextract(source: Source, settings: Settings) -> Reextraction:
     entries = list(load_entries(source.pk, None))
     for entry in entries:
         entry.in_run = True  # so that meeting a known file again leaves its state alone
-    result, site = Reextraction(source.pk), Site.from_data(source.learned, source.name)
-    work = Work(target_of(source), options_of(last) if last else Options(), settings, site, Agenda(entries), result)
+    result, options = Reextraction(source.pk), options_of(last) if last else Options()
+    work = Work.start(target_of(source), options, settings, result, entries, source.learned)
     asyncio.run(_read_again(work, entries))
     with transaction.atomic():
         settle_venue(source.pk)
@@ -67,17 +67,22 @@ async def _read_again(work: Work, entries: list[Entry]) -> None:
         if entry.kind == "file":
             keeper.keep_row(entry, entry.address, await keeper.document_of(entry))
         else:
-            page = work.parse(await work.archived(entry), entry.address)
-            reading = read_as_archived(entry, page, work.site.template)
-            was_copy = "same_as" in entry.facts
+            page = await work.archived_page(entry)
+            wrapped = wrap(work.wrappers, page)
+            reading = as_wrapped(entry, page, read_as_archived(entry, page, work.site.template), wrapped)
+            facts = entry.facts
+            was_copy = entry.reason is not None and entry.reason.code == "page.duplicate"
             work.agenda.settle(entry, "stored" if was_copy else entry.state, None if was_copy else entry.reason)
             entry.kind = "article" if reading.kind == "article" else entry.kind
-            await keeper.keep_page(entry, page, reading)
+            await keeper.keep_page(entry, page, reading, wrapped)
+            entry.facts |= {name: value for name, value in facts.items() if name not in ("same_as", "introduction")}
         if len(work.agenda.batch.records) >= _BATCH:
             await work.frontier.commit(work.agenda.take_batch())
     await work.frontier.commit(work.agenda.take_batch())
 
 
 def _may_hold_records(entry: Entry) -> bool:
-    is_left_out = entry.reason is not None and entry.reason.code == "page.not_included" and not entry.fingerprint
-    return bool(entry.address) and entry.kind in ("article", "other", "file") and not is_left_out
+    is_left_out = entry.reason is not None and entry.reason.code in FILTERED and not entry.fingerprint
+    is_readable = entry.kind in ("article", "other", "file") or bool(entry.items)
+    # A page that is held back has a redesign in its archive, and good records from before it.
+    return bool(entry.address) and is_readable and not (is_left_out or entry.held_back)

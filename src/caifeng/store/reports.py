@@ -26,13 +26,14 @@ def report_of(run: Run) -> RunReport:
 
 
 def build_report(run: Run, stop: list[Note], notes: list[Note]) -> RunReport:
-    news = Record.objects.filter(source_id=run.source_id, kind="news")
+    records = Record.objects.filter(source_id=run.source_id, kind__in=("news", "item"))
     counted = replace(
         _heading(run),
         notes=notes,
-        held=news.count(),
-        new=news.filter(first_run=run).count(),
-        changed=news.filter(changed_run=run).exclude(first_run=run).count(),
+        held=records.filter(kind="news").count(),
+        items=records.filter(kind="item").count(),
+        new=records.filter(first_run=run).count(),
+        changed=records.filter(changed_run=run).exclude(first_run=run).count(),
     )
     return summarise(counted, load_entries(run.source_id, run.pk), stop)
 

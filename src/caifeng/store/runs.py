@@ -15,6 +15,7 @@ from caifeng.store.records import save_records
 from caifeng.store.reports import build_report, report_data
 from caifeng.store.values import from_json, to_json
 from caifeng.store.venues import settle_venue
+from caifeng.store.wrappers import add_version
 from caifeng.urls import site_of
 
 
@@ -42,6 +43,8 @@ def commit_batch(lease: Lease, source_id: int, batch: Batch) -> None:
     save_entries(source_id, lease.run_id, batch.entries.values())
     save_contents(source_id, batch.contents)
     save_records(source_id, lease.run_id, batch.records)
+    for repair in batch.repairs:
+        add_version(source_id, repair.name, repair.text, repair.changes)
     if batch.learned is not None:
         Source.objects.filter(pk=source_id).update(learned=batch.learned)
 

@@ -1,11 +1,12 @@
 """Saving and naming sources."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from caifeng.crawl.options import Target
 from caifeng.records import Problem
 from caifeng.store.database import home
 from caifeng.store.models import Source
+from caifeng.store.wrappers import active_wrappers, given_numbers
 from caifeng.tables.site_list import SiteEntry
 from caifeng.urls import page_key, typed_address
 
@@ -27,8 +28,34 @@ def save_source(entry: SiteEntry, **settings: object) -> Source:
     return Source.objects.update_or_create(key=page_key(entry.url), defaults=stated)[0]
 
 
+def set_focus(source: Source, given: Mapping[str, object]) -> None:
+    """What isn't given keeps its value. A source with a focus goes best-first unless told otherwise."""
+    source.focus = source.focus | dict(given)
+    _focus(source)  # refuses a topic that doesn't exist, or no longer does
+    source.save(update_fields=["focus"])
+
+
 def target_of(source: Source) -> Target:
-    return Target(source.url, source.name, source.zone, source.json_list, source.login)
+    focus = _focus(source)
+    return Target(
+        source.url,
+        source.name,
+        source.zone,
+        source.json_list,
+        wrappers=active_wrappers(source),
+        wrapper_marks=given_numbers(source),
+        focus=focus,
+        strategy=source.focus.get("strategy", "best" if focus else ""),
+        headers=source.login,
+    )
+
+
+def _focus(source: Source) -> dict[str, list[str]]:
+    if topic := source.focus.get("topic"):
+        from caifeng.store.topics import focus_of
+
+        return focus_of(topic)
+    return {"keywords": source.focus["keywords"]} if source.focus.get("keywords") else {}
 
 
 def forget_demo() -> None:

@@ -21,8 +21,18 @@ def parse_moment(text: str | None) -> date | None:
 
 
 def to_json(values: dict[str, Any]) -> dict[str, Any]:
-    return {name: value.isoformat() if isinstance(value, date) else value for name, value in values.items()}
+    data: dict[str, Any] = {
+        name: value.isoformat() if isinstance(value, date) else value for name, value in values.items()
+    }
+    if "values" in data:  # an item's: any of them may be a date, and not every database keeps an object's order
+        data["values"] = [
+            [name, {"date": v.isoformat()} if isinstance(v, date) else v] for name, v in data["values"].items()
+        ]
+    return data
 
 
-def from_json(values: dict[str, Any]) -> dict[str, Any]:
-    return {name: parse_moment(value) if name in _DATE_FIELDS else value for name, value in values.items()}
+def from_json(data: dict[str, Any]) -> dict[str, Any]:
+    values = {name: parse_moment(value) if name in _DATE_FIELDS else value for name, value in data.items()}
+    if "values" in data:
+        values["values"] = {name: parse_moment(v["date"]) if isinstance(v, dict) else v for name, v in data["values"]}
+    return values

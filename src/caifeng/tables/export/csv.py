@@ -6,7 +6,7 @@ from pathlib import Path
 from caifeng.messages import Language, say
 from caifeng.records import KINDS, Record
 from caifeng.tables.export.collection import Collection
-from caifeng.tables.export.fields import detail_headings, fields_of, shown, worded
+from caifeng.tables.export.fields import detail_headings, fields_of, item_values, shown, worded
 from caifeng.tables.export.text import as_text
 
 _FIELDS = tuple(dict.fromkeys(field for kind in KINDS for field in fields_of(kind)))
@@ -15,20 +15,24 @@ _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "\n")  # a CR has become an L
 
 def write(path: Path, collection: Collection, language: Language) -> None:
     headings = [say("field.kind", language), *(say(f"field.{field.name}", language) for field in _FIELDS)]
+    headings += [
+        say("sheet.from_wrapper", language, name=name) if name in headings else name for name in collection.item_names
+    ]
     headings += detail_headings(collection.detail_names, headings, language)
     # Without the byte-order mark, Excel reads the file in the system's own encoding.
     with path.open("w", encoding="utf-8-sig", newline="") as file:
         writer = csv.writer(file)
         writer.writerow(map(_cell, headings))
         for record in collection.records:
-            writer.writerow(map(_cell, _row(record, collection.detail_names, language)))
+            writer.writerow(map(_cell, _row(record, collection, language)))
 
 
-def _row(record: Record, detail_names: list[str], language: Language) -> list[object]:
+def _row(record: Record, collection: Collection, language: Language) -> list[object]:
     return [
         worded("kind", record.kind, language),
         *(shown(record, field, language) if record.kind in field.kinds else None for field in _FIELDS),
-        *map(record.details.get, detail_names),
+        *map(item_values(record, language).get, collection.item_names),
+        *map(record.details.get, collection.detail_names),
     ]
 
 

@@ -23,7 +23,7 @@ class Field:
     words: str = ""  # the message file that words its values
 
 
-NEWS, ACTIVITY, PROFILE = ("news",), ("activity",), ("profile",)
+NEWS, ACTIVITY, PROFILE, ITEM = ("news",), ("activity",), ("profile",), ("item",)
 
 # A kind's sheet shows its fields in this order.
 FIELDS = (
@@ -75,6 +75,7 @@ FIELDS = (
     Field("issuer", NEWS, 22),
     Field("signed", NEWS, 17, "date"),
     Field("clicks", NEWS + ACTIVITY, 12, "number"),
+    Field("wrapper", ITEM, 16),
     Field("collected", KINDS, 17, "date"),
     Field("group", KINDS, 12),
 )
@@ -100,6 +101,13 @@ def shown(record: Record, field: Field, language: Language) -> Any:
         separator = "\n" if field.style == "link" else say("export.separator", language)
         return separator.join(worded(field.words, str(item), language) for item in value if item is not None)
     return worded(field.words, value, language) if field.words and value else value
+
+
+def item_values(record: Record, language: Language) -> dict[str, Any]:
+    """An item's own columns, which its wrapper names."""
+    separator = say("export.separator", language)
+    values = record.fields.get("values", {})
+    return {name: separator.join(value) if isinstance(value, list) else value for name, value in values.items()}
 
 
 def _origins(filled: Mapping[str, str], language: Language) -> str:

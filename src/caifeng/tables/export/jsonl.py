@@ -37,6 +37,8 @@ def record_json(record: Record) -> dict[str, Any]:
     line = {name: getattr(record, name) for name in _FIRST}
     line |= _attributes(record)
     line |= {name: getattr(record, name) for name in _LAST}
+    # An item's fields stand at the top level too, but for a name that the line uses for something else.
+    line |= {name: value for name, value in record.fields.get("values", {}).items() if name not in line}
     return {name: plain(value) for name, value in line.items()}
 
 

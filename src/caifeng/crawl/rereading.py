@@ -1,0 +1,33 @@
+"""Where the run knows better what a page is than the page alone can tell."""
+
+from caifeng.crawl.frontier import Entry
+from caifeng.crawl.wrapping import AUTOMATIC, Wrapped
+from caifeng.extract.articles import Template, read_article
+from caifeng.extract.lists import read_listing
+from caifeng.extract.page import ParsedPage
+from caifeng.extract.reading import Reading, read_page
+
+
+def read_as_archived(entry: Entry, page: ParsedPage, template: Template) -> Reading:
+    """What was an article stays one, and so does a page that was made from JSON to be one."""
+    link = entry.link
+    if link.detail or link.is_carried:
+        return Reading("article", read_article(page, link.row))
+    if entry.fingerprint:
+        return Reading("article", read_article(page, link.row, template))
+    return read_page(page, link.row, template)
+
+
+def as_wrapped(entry: Entry, page: ParsedPage, reading: Reading, wrapped: Wrapped) -> Reading:
+    if not wrapped.items:
+        return reading
+    if "body" in wrapped.own or (AUTOMATIC in wrapped.items and entry.link.row):
+        return Reading("article", reading.article or read_article(page, entry.link.row))
+    is_dated = reading.article is not None and reading.article.published is not None
+    if reading.kind == "article" and (is_dated or not wrapped.has_other_fields):
+        return reading
+    if wrapped.has_rows:
+        listing = reading.listing or read_listing(page)
+        return Reading("home" if reading.kind == "home" else "list", listing=listing, rows=reading.rows)
+    # A book's or a product's page is no news, however much it looks like an article.
+    return Reading("other") if reading.kind in ("article", "shell") else reading
