@@ -9,6 +9,8 @@ _SCHEME = re.compile(r"(?i)(https?):/*")
 _HOST = re.compile(
     r"(?:[\w-]+\.)+(?:[^\W\d_]{2,}|xn--[a-z0-9-]+)\.?|\d{1,3}(?:\.\d{1,3}){3}|localhost|[\da-f:]*:[\da-f:.]*"
 )
+_WECHAT = "mp.weixin.qq.com"
+_WECHAT_IDENTITY = re.compile(r"(?:__biz|mid|idx|sn)=")
 _PATH_SESSION = re.compile(r"(?i);jsessionid=[^/;]*")
 _TRACKING = re.compile(r"(?i)(?:utm_\w+|spm|fbclid|gclid|jsessionid|phpsessid|replytocom|isappinstalled)=|$")
 
@@ -45,9 +47,12 @@ def _half_width_origin(text: str) -> str:
 
 def site_of(url: str) -> str:
     """The host and any unusual port. `www.` and the scheme don't make another site."""
-    host = urlsplit(url if "://" in url else f"//{url}").netloc.rpartition("@")[2].lower()
-    host = host.removesuffix(":80").removesuffix(":443").removesuffix(".").removeprefix("www.")
-    return host if host.isascii() else host.encode("idna").decode()
+    try:
+        host = urlsplit(url if "://" in url else f"//{url}").netloc.rpartition("@")[2].lower()
+        host = host.removesuffix(":80").removesuffix(":443").removesuffix(".").removeprefix("www.")
+        return host if host.isascii() else host.encode("idna").decode()
+    except ValueError:
+        return ""  # a malformed link belongs to no site
 
 
 def origin_of(url: str) -> str:
@@ -73,9 +78,14 @@ def is_route(fragment: str) -> bool:
 
 def page_key(url: str) -> str:
     """One key for all the spellings of an address."""
+    if not (site := site_of(url)):
+        return digest(url.encode(errors="replace"))
     parts = urlsplit(without_tracking(url if "://" in url else f"//{url}"))
-    query = "&".join(sorted(parts.query.split("&")))
-    return digest(site_of(url).encode() + unquote_to_bytes(f"{parts.path or '/'}?{query}#{parts.fragment}"))
+    pairs = parts.query.split("&")
+    if site == _WECHAT and (identity := list(filter(_WECHAT_IDENTITY.match, pairs))):
+        pairs = identity  # the rest changes each time that an article is shared
+    place = f"{parts.path or '/'}?{'&'.join(sorted(pairs))}#{parts.fragment}"
+    return digest(site.encode() + unquote_to_bytes(place.encode(errors="replace")))
 
 
 def digest(data: bytes) -> str:

@@ -56,7 +56,7 @@ def test_edits_are_found_and_an_error_page_never_overwrites_a_record(caifeng, se
     site.pages["/news/"] = listing([row(103, title="更正后的标题：开放时间调整"), 102, 101])
     site.pages["/news/103.html"] = article(103, "更正后的标题：开放时间调整")
     site.pages["/news/102.html"] = article(102, body="<p>本文内容已经更正，请以此为准。</p>")
-    site.pages["/news/101.html"] = "<html><head><title>系统错误</title></head><body>系统错误，请稍后再试</body></html>"
+    site.pages["/news/101.html"] = "<html><head><title>系统错误</title></head><body>系统错误</body></html>"
     assert caifeng.crawl(site).report(site)["changed"] == 1  # the row shows it
 
     got = caifeng.crawl(site, "--recheck")
@@ -124,7 +124,7 @@ def test_two_commands_at_once_share_one_run(caifeng, serve):
 
 
 def test_reextract_needs_no_network_and_applies_the_user_s_words(caifeng, serve):
-    notice = "<p>活动时间：2025年5月10日14:30</p><p>碰头处：三楼报告厅</p><p>主讲人：张三</p>"
+    notice = "<p>活动时间：2025年5月10日14:30</p><p>碰头处：老槐树下</p><p>主讲人：张三</p>"
     site = serve(plain_site(2) | {"/news/102.html": article(102, "讲座预告：看懂一张老地图", notice)})
     assert caifeng.crawl(site).of(kind="activity")[0]["place"] is None
     site.log.clear()
@@ -135,7 +135,7 @@ def test_reextract_needs_no_network_and_applies_the_user_s_words(caifeng, serve)
     records = caifeng.lines("again.jsonl")
     assert [(record["title"], record.get("place")) for record in records] == [
         ("讲座预告：看懂一张老地图", None),
-        ("讲座预告：看懂一张老地图", "三楼报告厅"),
+        ("讲座预告：看懂一张老地图", "老槐树下"),
         (title_of(101), None),
     ]
     assert site.log == []

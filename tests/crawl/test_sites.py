@@ -204,6 +204,7 @@ def test_endless_links_end_at_their_limits(web):
     assert web.endless.asked("/a/") == ["/a/", "/a/a/"]
     traps = {page["reason"]["values"]["name"] for page in web.got.report(web.endless)["missed"]}
     assert traps == {"hops", "segment_repeats"}
+    assert web.got.report(web.endless)["complete"]
 
 
 def test_dead_links_are_reported_and_leave_the_run_complete(web):

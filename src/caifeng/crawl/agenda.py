@@ -10,13 +10,15 @@ from caifeng.crawl.frontier import Batch, Entry, Link, State
 from caifeng.crawl.options import Options
 from caifeng.crawl.order import place
 from caifeng.crawl.reasons import may_change
+from caifeng.extract.links import is_column_name
 from caifeng.records import Note
+from caifeng.urls import page_key
 
 # Of two links to one page, the one that says more about it is kept.
 _ROLES = ("link", "menu", "frame", "page", "index", "attachment", "teaser", "next", "edition", "row", "part", "start")
 _STRENGTH = {role: rank for rank, role in enumerate(_ROLES)}
 _STALE = timedelta(hours=1)
-FINAL_KINDS = ("article", "file", "part", "edition")  # read once; lists and other pages are read in every run
+FINAL_KINDS = ("article", "file", "part", "edition", "redirect")  # read once; any other, in every run
 
 
 class Agenda:
@@ -27,13 +29,16 @@ class Agenda:
         self._queue: list[tuple[float, float, str]] = []
         self._queued: set[str] = set()
         self._serial = count()
+        self._resumed: datetime | None = None
+        self._put_off: set[str] = set()
         self._met = sum(entry.in_run for entry in self.entries.values())
 
     def resume(self, start: Link, options: Options, now: datetime) -> None:
         """Queue the start, whatever earlier runs left undone, and the pages that may have changed since."""
+        self._resumed = now
         for entry in self.entries.values():
             if entry.state == "waiting":
-                self.queue(entry)
+                self.queue(entry, last=entry.has_failed)
             elif may_change(entry.reason) or _is_due(entry, options, now):
                 # Last, or a few pages that always fail would end every run before it got anywhere.
                 self.queue(entry, last=True)
@@ -56,6 +61,24 @@ class Agenda:
             entry.link = link
             self.reread(entry)
         return entry
+
+    def refresh(self, link: Link) -> None:
+        """Read a list's page again if that was before a break in this run: new rows have pushed others onto it."""
+        entry = self.entries[link.key]
+        if entry.state != "waiting" and entry.fetched and self._resumed and entry.fetched < self._resumed:
+            entry.link = link
+            self.queue(entry)
+
+    def put_off(self, column: str) -> bool:
+        """Read the rest of a column's rows last. Returns whether that is a change."""
+        if not column or column in self._put_off:
+            return False
+        self._put_off.add(column)
+        self._queue = [item for item in self._queue if self.entries[item[2]].link.column != column]
+        heapq.heapify(self._queue)
+        for key in [key for key in self._queued if self.entries[key].link.column == column]:
+            self.queue(self.entries[key])
+        return True
 
     def _meet_again(self, entry: Entry, link: Link) -> None:
         """A known article is left alone, unless a row says something new about it."""
@@ -80,12 +103,15 @@ class Agenda:
             hops=min(link.hops, known.hops),
             score=max(link.score, known.score),
         )
-        if entry.link != known or entry.kind:  # a page of an earlier run moves up once this run finds it too
+        if (
+            entry.link != known or entry.kind
+        ) and not entry.has_failed:  # a page of an earlier run moves up once this run finds it too
             self.queue(entry)
 
     def queue(self, entry: Entry, last: bool = False) -> None:
         self.settle(entry, "waiting")
         self._queued.add(entry.key)
+        last = last or (entry.link.column in self._put_off and bool(entry.link.column))
         heapq.heappush(self._queue, (*place(entry, next(self._serial), self._strategy, last), entry.key))
 
     def reread(self, entry: Entry) -> None:
@@ -113,12 +139,31 @@ class Agenda:
 
 
 def _is_due(entry: Entry, options: Options, now: datetime) -> bool:
-    if entry.state not in ("stored", "unchanged") or entry.link.is_carried:
-        return False
-    if entry.kind == "file" and options.files and not entry.facts.get("saved", "").startswith(options.files):
+    link = entry.link
+    if entry.kind == "article" and _may_move_on(entry) and not entry.in_run and entry.state != "failed":
         return True
-    if entry.in_run:  # a run carried on after a long break
-        return entry.kind not in FINAL_KINDS and entry.fetched is not None and now - entry.fetched > _STALE
+    if entry.state not in ("stored", "unchanged") or link.is_carried:
+        return False
+    if entry.kind == "file" and _is_wanted_anew(entry, options):
+        return True
     if entry.kind in FINAL_KINDS:
-        return options.recheck
-    return entry.link.role not in ("next", "page")  # a later page's address may move, so it is found afresh
+        return not entry.in_run and (options.recheck or _may_move_on(entry))
+    is_first_page = link.role not in ("next", "page")
+    if not entry.in_run:
+        return is_first_page  # a later page's address may move, so it is found afresh
+    # The run was broken off. Under a cap, reading every column's first page each time might never let it end.
+    is_stale = entry.fetched is not None and now - entry.fetched > _STALE
+    return is_stale or (is_first_page and entry.kind in ("home", "list") and options.max_pages is None)
+
+
+def _may_move_on(entry: Entry) -> bool:
+    """A menu's address may show a column's only article, or lead to the latest one or the latest edition."""
+    link = entry.link
+    return link.role == "menu" and (
+        entry.kind == "edition" or is_column_name(link.label) or page_key(entry.address) != entry.key
+    )
+
+
+def _is_wanted_anew(entry: Entry, options: Options) -> bool:
+    is_unsaved = bool(options.files) and not entry.facts.get("saved", "").startswith(options.files)
+    return is_unsaved or (options.attachments and entry.facts.get("is_unread", False))

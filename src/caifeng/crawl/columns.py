@@ -12,7 +12,7 @@ from caifeng.crawl.work import Work
 from caifeng.extract.editions import Sheet, on_day
 from caifeng.extract.links import is_label
 from caifeng.records import Listing, Row
-from caifeng.urls import digest, page_key
+from caifeng.urls import digest, page_key, site_of
 
 _OLD_PAGES = 2  # one page of old rows may still be followed by a new row that is out of order
 
@@ -20,10 +20,15 @@ _OLD_PAGES = 2  # one page of old rows may still be followed by a new row that i
 class Columns:
     def __init__(self, work: Work) -> None:
         self._work = work
+        self._titles: set[int] = set()  # of every row met: addresses alone may be new each time
         self._rows: dict[str, set[str]] = defaultdict(set)  # of each column, in this run
         for entry in work.agenda.entries.values():
             if entry.in_run and entry.state != "waiting" and "rows" in entry.facts:
                 self._rows[entry.facts["column"]].update(entry.facts["rows"])
+
+    @property
+    def row_count(self) -> int:
+        return len(self._titles)
 
     def turn(self, entry: Entry, listing: Listing, marks: Iterable[str] = ()) -> Link | None:
         """Offer a list page's rows and next page. Returns the pattern for its numbered pages, unless paging ends.
@@ -37,6 +42,11 @@ class Columns:
         is_stuck = came.role == "next" and keys == self._rows[column] and (listing.total or 0) > len(keys) > 0
         idle = 0 if (seen := keys.union(marks)) - self._rows[column] else came.idle + 1
         self._rows[column] |= seen
+        known = self.row_count
+        self._titles.update(hash((row.title, row.date)) for row in listing.items)
+        if self.row_count > known:
+            entry.link = came = replace(came, hops=0)  # no trap has new rows to show
+        has_news = any(key not in self._work.agenda.entries for key in keys)
         most = self._work.limits.pages_without_new_links
         if is_past := self._is_past_since(listing.items):
             idle = max(came.idle + 1, most - _OLD_PAGES + 1)
@@ -50,7 +60,10 @@ class Columns:
         if idle >= most:
             return None
         if url := listing.next or (listing.step and listing.step.url):
-            self._work.offer([replace(paging, url=url, role="next", step=None if listing.next else listing.step)])
+            following = replace(paging, url=url, role="next", step=None if listing.next else listing.step)
+            self._work.offer([following])
+            if has_news:
+                self._work.agenda.refresh(following)
         return paging
 
     def turn_sheet(self, entry: Entry, sheet: Sheet) -> None:
@@ -85,7 +98,7 @@ def deeper(entry: Entry) -> Link:
 
 def row_links(rows: Iterable[Row], pattern: Link) -> Iterator[Link]:
     for row in rows:
-        if row.url.lower().startswith(("http://", "https://")):
+        if row.url.lower().startswith(("http://", "https://")) and site_of(row.url):
             yield replace(pattern, url=row.url, label=row.title, date=row.date, detail=row.detail, content=row.content)
 
 

@@ -55,6 +55,7 @@ class Files:
             work.agenda.reread(parent)
 
     async def _read(self, entry: Entry, arrival: Arrival) -> Document:
+        entry.facts["is_unread"] = not self._work.options.attachments
         if not arrival.content or not arrival.reply:
             return Document()
         headers, options = arrival.reply.headers, self._work.options

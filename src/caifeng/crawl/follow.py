@@ -13,6 +13,7 @@ from caifeng.extract.links import (
     Anchor,
     anchors,
     frames,
+    is_column_name,
     is_file,
     is_label,
     menu_scripts,
@@ -68,6 +69,8 @@ class Follower:
         if is_own:
             scripts = filter(scope.on_site, menu_scripts(page))
             yield from (replace(onward, url=url, role="index", depth=came.depth, found_on=page.base) for url in scripts)
+        if came.role == "start" and scope.folder == "/":
+            yield from _columns_elsewhere(page, replace(onward, role="menu"), scope)
         plain = replace(onward, role="menu") if reading.kind in ("home", "list") or is_hub else onward
         for url, anchor in self._new_anchors(page, entry, scope):
             label = anchor.label
@@ -98,6 +101,14 @@ def _teasers(rows: Iterable[Row], onward: Link, scope: Scope) -> Iterator[Link]:
         # With no date, a block of links to other sites or to files is more likely friends and forms than news.
         if link.date or (scope.on_site(link.url) and not is_file(link.url)):
             yield link
+
+
+def _columns_elsewhere(page: ParsedPage, pattern: Link, scope: Scope) -> Iterator[Link]:
+    """They aren't fetched, but the report names them."""
+    for anchor in anchors(page):
+        is_column = anchor.href.startswith(("http", "//")) and is_column_name(label := anchor.label)
+        if is_column and (url := web_address(page, anchor.href)) and not scope.on_site(url):
+            yield replace(pattern, url=url, label=label)
 
 
 def _frames(page: ParsedPage, came: Link, scope: Scope) -> Iterator[Link]:

@@ -75,6 +75,7 @@ class Entry:
     score: float = 0  # how much of the source's focus it has
     items: dict[str, str] = field(default_factory=dict)  # a digest of the items that it holds, by wrapper
     filled: list[str] = field(default_factory=list)  # the fields that its article has
+    has_failed: bool = False  # when it was last tried
     held_back: bool = False  # its records are from an earlier copy than the archived one
 
     @property

@@ -1,6 +1,5 @@
 """The records that an article yields, with what its further pages and attached files add."""
 
-import re
 from dataclasses import dataclass, field, fields, replace
 from typing import Any
 
@@ -10,10 +9,8 @@ from caifeng.extract.events import EventWords, read_activities
 from caifeng.extract.official import read_official
 from caifeng.extract.venues import introduction_rank, news_flags, venue_profile
 from caifeng.records import Activity, Article, Document, Evidence, Profile, Record
-from caifeng.urls import digest
 
 _NEWS_FIELDS = ("credit", "author", "html", "attachments", "attachment_names", "images", "clicks")
-_SHORT_BODY = 200  # characters; below this, pictures and files help tell two articles apart
 _ONLY_FILES = {"file_only", "poster_only"}
 
 
@@ -76,15 +73,6 @@ def row_story(link: Link, url: str, is_file: bool = False) -> Story:
     if is_file:
         article = replace(article, attachments=[url], attachment_names=[link.label])
     return Story(url, article, link.column_name, flags=[] if is_file else ["row_only"])
-
-
-def fingerprint(article: Article) -> str:
-    """The same for one article under any of its addresses."""
-    parts = [article.title or "", str(article.published)[:10], article.body]
-    if len(article.body) < _SHORT_BODY:
-        # By name alone: a relative picture has another address under each of the article's URLs.
-        parts += [url.rpartition("/")[2] for url in (*article.images, *article.attachments)]
-    return digest(re.sub(r"\s", "", "|".join(parts)).encode(errors="replace"))
 
 
 def _joined(first: Article, parts: list[Article]) -> Article:

@@ -4,8 +4,9 @@ import json
 from dataclasses import replace
 
 from caifeng.crawl.columns import deeper
+from caifeng.crawl.copies import Copies, fingerprint
 from caifeng.crawl.frontier import Entry
-from caifeng.crawl.harvest import Story, fingerprint, news_records, profile_record, row_story
+from caifeng.crawl.harvest import Story, news_records, profile_record, row_story
 from caifeng.crawl.work import Work
 from caifeng.crawl.wrapping import NOT_WRAPPED, Wrapped
 from caifeng.extract.articles import read_article
@@ -17,7 +18,7 @@ from caifeng.extract.parts import next_part
 from caifeng.extract.reading import Reading
 from caifeng.extract.venues import news_flags
 from caifeng.records import Article, Document, Note, Record
-from caifeng.urls import page_key, without_tracking
+from caifeng.urls import page_key, site_of, without_tracking
 
 _POSTERS = 6  # pictures read for one notice; more make a gallery
 
@@ -27,14 +28,14 @@ class Keeper:
         self._work = work
         self._agenda = work.agenda
         self._words = load_event_words(work.settings.vocabulary)
-        self._originals = {entry.fingerprint: key for key, entry in work.agenda.entries.items() if entry.fingerprint}
+        self._copies = Copies(work)
         self._holders = {
             str(e.items): key for key, e in work.agenda.entries.items() if e.items and "same_as" not in e.facts
         }
 
     @property
     def article_count(self) -> int:
-        return len(self._originals)
+        return self._copies.count
 
     async def keep_page(self, entry: Entry, page: ParsedPage, reading: Reading, wrapped: Wrapped = NOT_WRAPPED) -> None:
         self.forget(entry)
@@ -43,10 +44,10 @@ class Keeper:
         if reading.article:
             story = Story(url, wrapped.article(reading.article), column, wrapped=wrapped)
             if reading.kind == "article":
-                if self._is_copy(entry, fingerprint(story.article)):
+                if not await self._is_its_own(entry, story.article):
                     return
                 story = replace(story, header=official_header(page))
-                story = await self._with_parts(entry, story, next_part(page, reading.article))
+                story = await self._with_parts(entry, story, next_part(page, reading.article, is_first=True))
                 records += news_records(await self._with_files(entry, story), self._work.site.names, self._words)
             records += self._profile(entry, story)
         self._agenda.batch.records[entry.key] = records
@@ -94,27 +95,40 @@ class Keeper:
 
     def forget(self, entry: Entry) -> None:
         """Drop what the entry held, before it is read anew."""
-        if self._originals.get(entry.fingerprint) == entry.key:
-            del self._originals[entry.fingerprint]
-        entry.fingerprint, entry.facts, entry.items = "", {}, {}
+        self._copies.remove(entry)
+        entry.facts, entry.items = {}, {}
         self._agenda.batch.records[entry.key] = []
 
-    def _is_copy(self, entry: Entry, mark: str) -> bool:
-        original = self._agenda.entries[self._originals.setdefault(mark, entry.key)]
-        if original is entry:
-            entry.fingerprint = mark
+    async def _is_its_own(self, entry: Entry, article: Article) -> bool:
+        """Otherwise the entry is skipped, as a copy or a filler."""
+        mark, link = fingerprint(article), entry.link
+        original = await self._copies.original_of(entry, article, mark)
+        if original and link.role == "row" and original.link.role == "menu":
+            # A menu's address shows something else tomorrow, so the row's is the one to keep.
+            self.forget(original)
+            self._skip_as_copy(original, entry)
+        elif original:
+            self._skip_as_copy(entry, original)
+            if link.role == "row" and original.link.role != "row":  # it brings the row that the first lacked
+                self._work.offer([replace(link, url=original.link.url)])
             return False
+        elif self._copies.is_filler(entry, article):
+            self._agenda.settle(entry, "skipped", Note("page.barren"))
+            return False
+        self._copies.add(entry, mark)
+        return True
+
+    def _skip_as_copy(self, entry: Entry, original: Entry) -> None:
         entry.facts["same_as"] = original.key
         self._agenda.settle(entry, "skipped", Note("page.duplicate"))
-        if entry.link.role == "row" and original.link.role != "row":  # it brings the row that the first lacked
-            self._work.offer([replace(entry.link, url=original.link.url)])
-        return True
 
     async def _with_parts(self, entry: Entry, story: Story, url: str | None) -> Story:
         """Join the parts read so far. The first that isn't is offered, and has the article read again."""
         parts: list[Article] = []
         seen = {entry.key, page_key(entry.address)}
         while url and page_key(url) not in seen:
+            if (known := self._agenda.entries.get(page_key(url))) and known.link.role == "row":
+                break  # an article of its own
             part = self._agenda.offer(replace(entry.link, url=url, role="part", parent=entry.key, detail=None))
             if part.kind != "part" or len(parts) >= self._work.limits.article_parts:
                 return replace(story, parts=parts, flags=["part_missing"])
@@ -123,11 +137,13 @@ class Keeper:
             article = read_article(page, entry.link.row, self._work.site.template)
             if all(article.body != known.body for known in (story.article, *parts)):  # a guessed page may be no new one
                 parts.append(article)
-            url = next_part(page, article)
+            url = next_part(page, article, is_first=False)
         return replace(story, parts=parts)
 
     async def _with_files(self, entry: Entry, story: Story) -> Story:
         documents, flags = [], []
+        if story.article.attachments or not story.article.body:
+            entry.facts["has_files"] = True
         for url, name in self._files_of(story):
             file = self._agenda.offer(
                 replace(deeper(entry), url=url, role="attachment", label=name, parent=entry.key, depth=entry.link.depth)
@@ -145,11 +161,18 @@ class Keeper:
             for page in (article, *story.parts)
             for pair in zip(page.attachments, page.attachment_names, strict=True)
         ]
-        if not options.files:
-            files = [(url, name) for url, name in files if options.attachments and is_readable(url) is not False]
-        if options.attachments and article.images and ocr_available() and "poster_only" in news_flags(article, []):
-            files += [(url, article.title or "") for url in article.images[:_POSTERS]]
-        return [(url, name) for url, name in files if url.lower().startswith(("http://", "https://"))]
+        is_poster = bool(article.images) and "poster_only" in news_flags(article, [])
+        posters = [(url, article.title or "") for url in article.images[:_POSTERS]] if is_poster else []
+
+        def is_wanted(url: str, is_picture: bool) -> bool:
+            known = self._agenda.entries.get(page_key(url))
+            if known and known.kind == "file":  # what was read once stays, whatever this run's options
+                return True
+            has_text = ocr_available() if is_picture else is_readable(url) is not False
+            return (options.attachments and has_text) or (bool(options.files) and not is_picture)
+
+        wanted = [pair for pair in files if is_wanted(pair[0], False)] + [p for p in posters if is_wanted(p[0], True)]
+        return [(url, name) for url, name in wanted if url.lower().startswith(("http://", "https://")) and site_of(url)]
 
     async def document_of(self, entry: Entry) -> Document:
         return Document(**json.loads(await self._work.archived(entry)))

@@ -33,11 +33,13 @@ class Pace:
         host = self._hosts.get(site) or self._hosts.setdefault(site, _Host())
         async with host.lock:
             host.pause = host.pause or await self._memory.pause_of(site)
-            asked = host.pause.until - time.time()
-            if asked > self._limits.wait_seconds:
-                until = datetime.fromtimestamp(host.pause.until, UTC).astimezone()
+            wait = max(host.pause.until - time.time(), host.last_reply + delay - time.monotonic())
+            if wait > self._limits.wait_seconds:
+                until = datetime.fromtimestamp(
+                    time.time() + min(wait, self._limits.asked_pause_seconds), UTC
+                ).astimezone()
                 raise Problem("page.paused", site=site, until=f"{until:%Y-%m-%d %H:%M}")
-            if (wait := max(asked, host.last_reply + delay - time.monotonic())) > 0:
+            if wait > 0:
                 await asyncio.sleep(wait)
             try:
                 yield

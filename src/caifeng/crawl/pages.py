@@ -27,12 +27,15 @@ from caifeng.extract.links import frames, is_file
 from caifeng.extract.page import ParsedPage
 from caifeng.extract.reading import Reading, read_page
 from caifeng.extract.venues import site_name
+from caifeng.extract.vocabulary import any_of, load
 from caifeng.net.client import Call
 from caifeng.records import Note, Problem, Row
 from caifeng.text.focus import ON_TOPIC
 from caifeng.urls import page_key
 
+_SIGN_IN = re.compile(r"(?i)/(?:login|signin|sso|cas|oauth2?|authserver)\b")
 _SITEMAP = re.compile(r"(?i)sitemap|\.xml|\.gz")
+_BUSY = re.compile(any_of(load("links")["busy"]), re.I)
 
 
 class Pages:
@@ -54,7 +57,7 @@ class Pages:
         if entry.reread:
             return await self._take(entry, await self._visitor.from_archive(entry))
         entry.fetched = datetime.now(UTC)
-        if entry.kind == "file" and self._work.options.files:
+        if entry.kind == "file" and (self._work.options.files or entry.facts.get("is_unread")):
             entry.etag = entry.modified = ""  # only its text is archived, so a 304 would leave nothing to save
         if link.step:
             listing = await self._visitor.take_step(link.step)
@@ -115,7 +118,13 @@ class Pages:
             await self._files.take(entry, arrival)
 
     def _pass_on(self, entry: Entry, url: str) -> None:
+        known = self._agenda.entries.get(page_key(url))
+        if entry.link.role == "row" and known and known.kind in ("home", "list") and entry.link.date:
+            raise Problem("page.error_page")  # sent back to its list
+        if not self._work.may_fetch(entry.link, url) and _SIGN_IN.search(url):
+            raise Problem("page.login")
         if self._work.may_fetch(entry.link, url):
+            entry.kind = "redirect" if entry.link.role == "row" and not entry.fingerprint else entry.kind
             self._agenda.settle(entry, "skipped", Note("page.redirected"))
             entry.facts = {"same_as": page_key(url)}
             self._work.offer([replace(entry.link, url=url)])
@@ -139,16 +148,12 @@ class Pages:
             if sight.page is not page:
                 wrapped = wrap(self._work.wrappers, sight.page)
                 sight = replace(sight, reading=as_wrapped(entry, sight.page, sight.reading, wrapped))
+        had_rows = bool(entry.facts.get("rows")) and link.role not in ("next", "page")
         await self._keep(entry, sight, wrapped)
         if sight.shortfall and (sight.reading.kind != "shell" or link.role != "link"):
             self._fall_short(entry, sight.shortfall)
-        elif (
-            link.role == "row"
-            and link.date
-            and entry.kind == "other"
-            and not (entry.items or entry.held_back or frames(page))
-        ):
-            raise Problem("page.no_article")
+        elif not (entry.items or entry.held_back or frames(page)):
+            _raise_if_empty(entry, sight.reading, had_rows)
         return None
 
     def _read(self, entry: Entry, page: ParsedPage, is_home: bool) -> Reading:
@@ -157,7 +162,8 @@ class Pages:
             return read_as_archived(entry, page, template)
         reading = read_page(page, link.row, template, is_home)
         if reading.kind in NOT_CONTENT:
-            raise Problem(NOT_CONTENT[reading.kind])
+            is_busy = reading.kind == "error" and _BUSY.search(page.tree.text())
+            raise Problem("page.busy" if is_busy else NOT_CONTENT[reading.kind])
         return reading
 
     def _take_part(self, entry: Entry, sight: Sight) -> None:
@@ -171,7 +177,11 @@ class Pages:
         reading = sight.reading
         if reading.kind in NOT_CONTENT:
             raise Problem(NOT_CONTENT[reading.kind])
-        if entry.fingerprint and reading.kind != "article" and not wrapped.items:
+        if (
+            entry.fingerprint
+            and reading.kind != "article"
+            and not (wrapped.items or (entry.link.role == "menu" and reading.listing))
+        ):
             reason = sight.shortfall or Note("page.error_page")
             raise Problem(reason.code, **reason.values)  # whatever it is now, it doesn't replace a good record
         self._store(entry, sight, reading.kind)
@@ -179,7 +189,8 @@ class Pages:
             self._agenda.settle(entry, "skipped", left_out)
         elif not self.watch.holds_back(entry, reading.article if reading.kind == "article" else None, wrapped):
             await self._keeper.keep_page(entry, sight.page, reading, wrapped)
-        self._follower.follow(entry, sight.page, reading, wrapped.row_marks)
+        if not (entry.reason and entry.reason.code == "page.barren"):
+            self._follower.follow(entry, sight.page, reading, wrapped.row_marks)
         self._work.offer(replace(deeper(entry), url=row.url, role="menu", label=row.title) for row in sight.menu)
 
     def _left_out(self, entry: Entry, reading: Reading) -> Note | None:
@@ -220,3 +231,11 @@ class Pages:
             entry.facts |= {"cut": True, "why": [reason.code, reason.values]}
         else:
             raise Problem(reason.code, **reason.values)
+
+
+def _raise_if_empty(entry: Entry, reading: Reading, had_rows: bool) -> None:
+    """A row that leads to nothing, and a column that has lost its rows, must show in the report."""
+    if entry.link.role == "row" and entry.kind == "other" and (entry.link.date or not reading.article):
+        raise Problem("page.no_article" if entry.link.date else "page.blank")
+    if had_rows and not (entry.facts.get("rows") or reading.rows or (reading.listing and reading.listing.step)):
+        raise Problem("page.emptied")

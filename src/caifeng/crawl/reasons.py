@@ -1,6 +1,7 @@
 """What each reason for not storing a page means for the run."""
 
-from caifeng.crawl.frontier import Link
+from caifeng.crawl.frontier import Entry
+from caifeng.extract.links import is_action_label, promises_articles
 from caifeng.records import Note
 
 # The kinds of page that stand in the way of what was asked for.
@@ -13,15 +14,15 @@ UNREMARKABLE = FILTERED | {
     "page.not_a_page",
     "page.outside",
     "page.redirected",
-    "page.members_only",
+    "page.sign_in",
+    "page.barren",
     "page.not_there",
     "page.no_edition",
     "page.not_asked",
 }
 # Listed, but no later run could do better, so the run is still complete.
-BEYOND_REACH = frozenset(
-    {"page.dead", "page.error_page", "page.bad_address", "page.robots", "page.trap", "page.no_article"}
-)
+GAPS = frozenset({"page.no_article", "page.blank", "page.emptied"})
+BEYOND_REACH = GAPS | {"page.dead", "page.error_page", "page.bad_address", "page.robots", "page.trap", "page.closed"}
 
 NEEDS_BROWSER = frozenset({"page.needs_browser", "page.no_browser", "page.browser_off", "page.browser_failed"})
 # The article is there but closed to us, so what its row says is the best that can be had.
@@ -31,6 +32,7 @@ ROW_IS_KEPT = NEEDS_BROWSER | {"page.robots", "page.no_address", "page.no_articl
 OUTCOMES = {
     "page.robots": "robots",
     "page.forbidden": "blocked",
+    "page.closed": "blocked",
     "page.challenge": "blocked",
     "page.login": "blocked",
     "page.paused": "paused",
@@ -46,21 +48,24 @@ OUTCOMES = {
 }
 
 
-def as_it_matters(reason: Note, link: Link) -> Note:
+def as_it_matters(reason: Note, entry: Entry, has_login: bool) -> Note:
     """Some failures are only to be expected of such a link."""
+    link = entry.link
     is_missing = reason.code in ("page.dead", "page.error_page")
     if link.role == "edition" and link.idle and is_missing:
         return Note("page.no_edition")
     if link.role == "index" and not link.parent and reason.code not in ("page.limit", "page.paused", "page.internal"):
         return Note("page.not_there")  # only a help in finding pages, and often a guess
-    if reason.code == "page.login" and link.role in ("menu", "link", "frame"):
-        return Note("page.members_only")  # most sites have a login page, and it is no wall
+    is_loop = reason.code == "page.limit" and reason.values["name"] == "redirects"
+    is_aside = link.role in ("menu", "link", "frame", "attachment") and not (entry.kind or has_login)
+    if is_aside and reason.code == "page.login" and is_action_label(link.label):
+        return Note("page.sign_in")  # most sites have a login page, and it is no wall
+    if is_aside and (is_loop or reason.code in ("page.login", "page.forbidden")) and not promises_articles(link.label):
+        return Note("page.closed")  # such as a back office: no later run would get in
     return reason
 
 
 def leaves_incomplete(reason: Note) -> bool:
-    if reason.code == "page.trap":
-        return bool(reason.values["name"] == "hops")  # the others mark a malformed address; this one is a cap
     return reason.code not in UNREMARKABLE and reason.code not in BEYOND_REACH
 
 

@@ -10,6 +10,8 @@ from w3lib.url import safe_url_string
 
 from caifeng.crawl.frontier import HostMemory
 from caifeng.crawl.options import Settings
+from caifeng.extract.page import ParsedPage
+from caifeng.extract.reading import read_page
 from caifeng.net.client import Reply
 from caifeng.records import Problem
 from caifeng.urls import origin_of
@@ -71,6 +73,8 @@ class Robots:
 
     async def _read(self, origin: str) -> str:
         reply = await self._fetch(f"{origin}/robots.txt")
+        if reply.status >= 500 and read_page(ParsedPage(reply.body)).kind == "challenge":
+            raise Problem("page.challenge")
         if reply.status == 429 or reply.status >= 500:
             raise Problem("page.robots_unreachable", status=reply.status)
         if reply.status >= 300:

@@ -24,7 +24,9 @@ from caifeng.crawl.reasons import (
     leaves_incomplete,
 )
 from caifeng.crawl.scope import reason_to_skip
+from caifeng.crawl.traps import Barren
 from caifeng.crawl.work import Work
+from caifeng.extract.documents import ocr_available
 from caifeng.records import Note, Problem
 from caifeng.urls import digest
 
@@ -77,10 +79,12 @@ class _Run:
         self._pages = Pages(work, fetcher, browser, self._keeper, self._columns)
         self._apply_choices()
         self.notes: list[Note] = []
+        self._barren = Barren(work.limits)
         self._fetched = 0
         self._in_hand: Entry | None = None
         self._start_fault: Note | None = None
         self._failures: list[Note] = []  # in a row
+        self._failed_columns: set[str] = set()  # of those
         self._committed = time.monotonic()
 
     async def go(self) -> list[Note]:
@@ -103,15 +107,20 @@ class _Run:
         await self._commit()
 
     def _apply_choices(self) -> None:
-        """When the user has changed the wrappers or the focus, known articles are read again from the archive."""
-        target, site = self._work.target, self._work.site
-        applied = digest(ascii((target.wrapper_marks, target.focus)).encode())
-        if applied != site.applied:
-            site.applied = applied
-            self._work.keep_site()
-            for entry in self._agenda.entries.values():
-                if entry.kind == "article" and entry.address and entry.state not in ("waiting", "failed"):
-                    self._agenda.reread(entry)
+        """Known articles that a changed choice of the user's bears on are read again from the archive."""
+        target, options, site = self._work.target, self._work.options, self._work.site
+        choices = {
+            "articles": (target.wrapper_marks, target.focus),
+            "files": (options.attachments, options.files, options.attachments and ocr_available()),
+        }
+        applied = {name: digest(ascii(choice).encode()) for name, choice in choices.items()}
+        changed = {name for name in applied if applied[name] != site.applied.get(name)}
+        site.applied = applied
+        self._work.keep_site()
+        for entry in self._agenda.entries.values() if changed else ():
+            is_concerned = "articles" in changed or "has_files" in entry.facts
+            if is_concerned and entry.kind == "article" and entry.address and entry.state not in ("waiting", "failed"):
+                self._agenda.reread(entry)
 
     def _drop_unlisted_items(self) -> None:
         """Rows move between a list's pages, so a page that the list no longer has would double them."""
@@ -171,6 +180,8 @@ class _Run:
         work, link = self._work, entry.link
         if reason := reason_to_skip(link, work.options, work.limits):
             self._agenda.settle(entry, "skipped", reason)
+        elif self._barren.is_spent(link) and not (entry.items or entry.facts.get("rows") or entry.fingerprint):
+            self._agenda.settle(entry, "skipped", Note("page.barren"))
         elif link.is_carried and entry.address:
             entry.reread = True
         elif not work.may_fetch(link, link.url):
@@ -181,12 +192,17 @@ class _Run:
     async def _handle(self, entry: Entry) -> None:
         self._in_hand, is_fetch = entry, not entry.reread
         self._fetched += is_fetch and entry.link.role != "index"
+        before = self._keeper.article_count, self._columns.row_count
         try:
             await self._pages.handle(entry)
             if is_fetch:
+                entry.has_failed = False
                 self._failures.clear()
+                self._failed_columns.clear()
+                has_grown = before != (self._keeper.article_count, self._columns.row_count)
+                self._barren.note(entry.link, has_grown or bool(entry.items or entry.fingerprint or entry.held_back))
         except Problem as problem:
-            self._miss(entry, as_it_matters(problem.note, entry.link))
+            self._miss(entry, as_it_matters(problem.note, entry, bool(self._work.target.headers)))
         except Exception as error:  # one page that trips an extractor must not stop the rest
             logger.exception("Could not read %s", entry.link.url)
             self._miss(entry, Note("page.internal", {"detail": type(error).__name__}))
@@ -207,4 +223,13 @@ class _Run:
         if link.role == "start" and reason.code not in NEEDS_BROWSER:
             self._start_fault = reason
         if is_own and not (is_skipped or entry.reread) and reason.code not in BEYOND_REACH | ROW_IS_KEPT:
-            self._failures.append(reason)
+            self._count_failure(entry, reason)
+
+    def _count_failure(self, entry: Entry, reason: Note) -> None:
+        entry.has_failed = True
+        self._failures.append(reason)
+        self._failed_columns.add(entry.link.column)
+        # One closed column, such as a campus's own notices, must not cost the rest of the site.
+        is_long = len(self._failures) >= self._work.limits.failures_in_a_row
+        if is_long and len(self._failed_columns) == 1 and self._agenda.put_off(entry.link.column):
+            del self._failures[1:]

@@ -42,7 +42,11 @@ def scope_from(typed: str, page: ParsedPage, kind: str) -> Scope:
     sites = list(dict.fromkeys((site_of(typed), site_of(url))))
     if is_root(typed):
         return Scope(sites, "/")
-    section = Scope(sites, None if kind == "article" else _folder(url))
+    # A section's own address often redirects to its first column.
+    outer = Scope(sites, _folder(typed if "://" in typed else f"//{typed}"))
+    section = outer if outer.covers(url) else Scope(sites, _folder(url))
+    if kind == "article" or (section.folder == "/" and not is_root(url)):
+        section = Scope(sites, None)
     return Scope(sites, "/") if kind != "list" and _is_home_of_more_than(section, page) else section
 
 
@@ -96,7 +100,8 @@ def is_included(link: Link, options: Options) -> bool:
 
 
 def matches_any(link: Link, patterns: list[str]) -> bool:
-    texts = (unquote(link.url).lower(), link.column_name.lower())
+    # A column's pages are read even so, or its articles would be met elsewhere and not known for its own.
+    texts = (unquote(link.url).lower(), link.column_name.lower() if link.role == "row" else "")
     return any(_matches(text, unquote(pattern).lower()) for pattern in patterns for text in texts)
 
 

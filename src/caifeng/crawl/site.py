@@ -16,7 +16,7 @@ class Site:
     template_articles: int = 0  # how many the template was learned from
     recipes: dict[str, dict[str, Any]] = field(default_factory=dict)  # the JSON call behind each list page, by its key
     usual: dict[str, dict[str, Any]] = field(default_factory=dict)  # how each wrapper's fields usually look
-    applied: str = ""  # a digest of the user's choices that its archived pages were last read under
+    applied: dict[str, str] = field(default_factory=dict)  # digests of the choices that its pages were read under
 
     @property
     def names(self) -> list[str]:

@@ -6,8 +6,11 @@ from dataclasses import replace
 from itertools import islice
 
 from caifeng.crawl.frontier import Entry
-from caifeng.crawl.reasons import FILTERED, NEEDS_BROWSER, OUTCOMES, UNREMARKABLE, leaves_incomplete
+from caifeng.crawl.reasons import FILTERED, GAPS, NEEDS_BROWSER, OUTCOMES, UNREMARKABLE, leaves_incomplete
+from caifeng.extract.links import is_column_name
 from caifeng.records import ColumnReport, MissedPage, Note, RunReport
+
+_NAMED_LINKS = 5
 
 
 def summarise(report: RunReport, entries: Iterable[Entry], stop: list[Note]) -> RunReport:
@@ -31,7 +34,9 @@ def summarise(report: RunReport, entries: Iterable[Entry], stop: list[Note]) -> 
         ],
     )
     outcome, notes = _verdict(report, met, stop)
-    return replace(report, outcome=outcome, complete=outcome in ("complete", "nothing_new"), notes=notes + report.notes)
+    return replace(
+        report, outcome=outcome, complete=outcome in ("complete", "nothing_new", "gaps"), notes=notes + report.notes
+    )
 
 
 def _verdict(report: RunReport, met: list[Entry], stop: list[Note]) -> tuple[str, list[Note]]:
@@ -59,6 +64,8 @@ def _verdict(report: RunReport, met: list[Entry], stop: list[Note]) -> tuple[str
         return "incomplete", notes
     if causes := {*open_faults, *(why.code if why else "" for why in cuts)}:
         return "needs_browser" if causes <= NEEDS_BROWSER else "incomplete", notes
+    if any(column.note for column in report.columns) or any(page.reason.code in GAPS for page in report.missed):
+        return "gaps", notes  # the site itself is short of them, so no later run would do better
     return ("complete" if report.new or report.changed else "nothing_new"), notes
 
 
@@ -70,14 +77,19 @@ def _stopped_outcome(stop: list[Note]) -> str:
 
 
 def _notes(report: RunReport, open_faults: int, met: list[Entry]) -> Iterator[Note]:
+    skipped = Counter(entry.reason.code for entry in met if entry.reason)
     counts = {
         "run.failed_pages": open_faults,
-        "run.off_topic": sum(entry.reason is not None and entry.reason.code == "page.off_topic" for entry in met),
+        "run.off_topic": skipped["page.off_topic"],
+        "run.barren": skipped["page.barren"],
         "run.columns_short": sum(column.note is not None for column in report.columns),
         "run.forbidden_pages": sum(page.reason.code == "page.robots" for page in report.missed),
         "run.dead_links": sum(page.reason.code in ("page.dead", "page.error_page") for page in report.missed),
     }
     yield from (Note(code, {"count": count}) for code, count in counts.items() if count)
+    elsewhere = [e.link for e in met if e.link.role == "menu" and e.reason and e.reason.code == "page.outside"]
+    if links := [f"{link.label} {link.url}" for link in elsewhere if is_column_name(link.label)][:_NAMED_LINKS]:
+        yield Note("run.other_sites", {"links": "; ".join(links)})
     reasons = (*(page.reason for page in report.missed), *(column.why for column in report.columns))
     yield from islice((reason for reason in reasons if reason and reason.code in NEEDS_BROWSER), 1)
 
@@ -87,7 +99,9 @@ def _is_article(entry: Entry) -> bool:
         return True  # left out by the user's choice, so not the site's silence
     if entry.reason and entry.reason.code == "page.robots":
         return False
-    return entry.state != "failed" and (entry.kind == "article" or "row_kept" in entry.facts or bool(entry.items))
+    return entry.state != "failed" and (
+        entry.kind in ("article", "redirect") or "row_kept" in entry.facts or bool(entry.items)
+    )
 
 
 def _columns(met: list[Entry], known: Mapping[str, Entry]) -> Iterator[ColumnReport]:
@@ -112,7 +126,7 @@ def _columns(met: list[Entry], known: Mapping[str, Entry]) -> Iterator[ColumnRep
 def _column(pages: list[Entry], known: Mapping[str, Entry], unread: Entry | None) -> ColumnReport:
     """`unread` is the next page at which the column's reading stopped, if there is one."""
     rows = [known[key] for key in {key for page in pages for key in page.facts["rows"]} if key in known]
-    held = sum(bool(row.fingerprint or row.items or row.facts.keys() & {"same_as", "row_kept"}) for row in rows)
+    held = sum(_holds_record(row, known) for row in rows)
     listed = next((page.facts["total"] for page in pages if page.facts.get("total")), None)
     page_count = max(page.facts.get("page_count") or 0 for page in pages)
     is_filtered = unread is not None or any(row.reason and row.reason.code in FILTERED for row in rows)
@@ -128,3 +142,11 @@ def _column(pages: list[Entry], known: Mapping[str, Entry], unread: Entry | None
     return ColumnReport(
         pages[0].facts["name"], pages[0].address or pages[0].link.url, len(pages), held, listed, note, why
     )
+
+
+def _holds_record(entry: Entry, known: Mapping[str, Entry]) -> bool:
+    for _ in range(3):  # a redirect to a copy of the original
+        if entry.fingerprint or entry.items or "row_kept" in entry.facts:
+            return True
+        entry = known.get(entry.facts.get("same_as", ""), entry)
+    return False

@@ -19,7 +19,7 @@ from caifeng.urls import spellings
 
 _PAGE_TYPE = re.compile(r"(?i)html|^\s*$")
 _FILE_SIGNATURES = (b"%PDF", b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"\x1f\x8b", b"\x89PNG", b"\xff\xd8\xff")
-_REFUSALS = (403, 406, 412, 418, 429, 451, 468)
+_REFUSALS = (403, 405, 406, 412, 418, 429, 451, 468)
 
 
 @dataclass(frozen=True, slots=True)

@@ -38,7 +38,7 @@ def read_sheet(page: ParsedPage) -> Sheet | None:
             sheets[target] = sheets.get(target) or _name(anchor.label)
     name = sheets.get(url) or _own_name(page, set(sheets.values()))
     rows = [Row(target, title, day) for target, title in titles.items()]
-    return Sheet(day, name, rows, sorted((sheets | {url: name}).items()))
+    return Sheet(day, name, rows, sorted((sheets | {url: name}).items(), key=_in_order))
 
 
 def edition_day(url: str) -> date | None:
@@ -52,6 +52,10 @@ def edition_day(url: str) -> date | None:
 def on_day(url: str, day: date) -> str:
     """The same printed page's address in another day's edition."""
     return _FOLDER.sub(lambda match: f"{day:%Y}{match[2]}{day:%m}{match[4]}{day:%d}", url, count=1)
+
+
+def _in_order(sheet: tuple[str, str]) -> tuple[int, str]:
+    return len(sheet[0]), sheet[0]  # node_2 before node_10
 
 
 def _name(text: str) -> str:

@@ -102,7 +102,7 @@ def web_address(page: ParsedPage, href: str) -> str | None:
     if not href or _OTHER_SCHEME.match(href) or _ACTION.search(href) or "{{" in href or "${" in href:
         return None
     url = page.resolve(href)
-    return url if url and url.lower().startswith(("http://", "https://")) else None
+    return url if url and url.lower().startswith(("http://", "https://")) and site_of(url) else None
 
 
 def is_file(url: str) -> bool:
@@ -122,6 +122,16 @@ def is_action_label(label: str) -> bool:
 def promises_articles(label: str) -> bool:
     """Whether a menu link's text sounds like a column of news or events."""
     return bool(_COLUMN.search(label))
+
+
+def is_column_name(label: str) -> bool:
+    """As `promises_articles`, for a link that may also be a headline or another site's name."""
+    return (
+        len(label) <= (14 if label.isascii() else 4)
+        and promises_articles(label)
+        and not is_label(label, "more")
+        and "网" not in label
+    )
 
 
 def stub_target(page: ParsedPage) -> str | None:

@@ -20,7 +20,7 @@ _LATER_NUMBER = re.compile(r"\[?(?:[2-9]|\d\d)\]?")
 _FRAMED_BODY = 30  # characters; with more, a frame is a video or a form beside the text
 
 
-def next_part(page: ParsedPage, article: Article) -> str | None:
+def next_part(page: ParsedPage, article: Article, is_first: bool) -> str | None:
     """The page that continues this one's text, or the frame that holds all of it."""
     if not page.url:
         return None
@@ -28,14 +28,17 @@ def next_part(page: ParsedPage, article: Article) -> str | None:
         own = [url for url in frames(page) if urlsplit(url).netloc == urlsplit(page.url).netloc]
         if len(own) == 1:
             return own[0]
-    linked = _linked(page, page.url) if _may_link_on(page.markup, page.url) else None
+    linked = _linked(page, page.url) if _may_link_on(page.markup, page.url, is_first) else None
     is_scripted = "createPageHTML" in page.markup or "countPage" in page.markup
     return linked or (_scripted(page, page.url) if is_scripted else None)
 
 
-def _may_link_on(markup: str, url: str) -> bool:
+def _may_link_on(markup: str, url: str, is_first: bool) -> bool:
     """Reading every link's text costs more than the article did, so first look for the address of a further page."""
-    name = _place(url)[0].partition("[")[0].rpartition("/")[2]
+    stem, number = _place(url)
+    name = stem.partition("[")[0].rpartition("/")[2]
+    if is_first and number is not None and (number > 1 or not ("?" in url or name[-1:].isdigit())):
+        return False  # as in /news/12.html, the number is the article's own
     return bool(_PART_KEY.search(markup)) or any(f"{name}{mark}" in markup for mark in ("_", "-", *_NUMBERED_FOLDERS))
 
 

@@ -3,14 +3,16 @@
 from dataclasses import dataclass, field
 
 from caifeng.extract.articles import NO_TEMPLATE, Template, read_article
-from caifeng.extract.dates import day_of
+from caifeng.extract.dates import day_of, first_date
 from caifeng.extract.kinds import Declared, PageKind, Survey, find_kind
 from caifeng.extract.kinds.signals import SOME_PROSE
 from caifeng.extract.kinds.walls import find_wall_in_body
+from caifeng.extract.lists.addresses import suggests_list
 from caifeng.extract.page import ParsedPage
 from caifeng.records import Article, Listing, Row
 
-_SOME_TEXT = 60  # characters
+_SOME_TEXT = 150  # characters
+_TAIL = 400
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,7 +29,7 @@ def read_page(
     """Tell a page's kind and read what that kind holds. `row` is the row that led here, if one did."""
     declared = Declared(page, row)
     article = read_article(page, row, template) if row and row.date and not is_home else None
-    if not is_home and ((row and article and _agree(article, row)) or declared.is_plainly_article):
+    if not is_home and ((row and article and _agree(article, row, page.url)) or declared.is_plainly_article):
         return _as_article(declared, template, article)
     survey = Survey(declared)
     kind = find_kind(survey, is_home)
@@ -41,8 +43,10 @@ def read_page(
     return Reading(kind, rows=lists.rows if kind == "home" else [])
 
 
-def _agree(article: Article, row: Row) -> bool:
+def _agree(article: Article, row: Row, url: str | None) -> bool:
     """The page itself shows the row's title and day above some text, which spares it a survey of its lists."""
+    if not url or suggests_list(url) or article.html.count("<a ") > 1 or first_date(article.body[-_TAIL:]):
+        return False  # a list's heading and rows can pass for all that
     is_own = all(found.where != "row" for found in article.evidence)
     is_same_day = article.published and row.date and day_of(article.published) == day_of(row.date)
     return is_own and bool(is_same_day) and article.title == row.title and len(article.body) >= _SOME_TEXT

@@ -31,6 +31,7 @@ _ENTRY_FIELDS = (
     "items",
     "filled",
     "held_back",
+    "has_failed",
 )
 
 

@@ -25,12 +25,18 @@ def request_run(source: Source, options: Options) -> Run:
     run = source.runs.order_by("id").last()
     if run and run.active_for_id and is_held(run):
         return run
-    if run is None or not (run.active_for_id or run.waiting):
+    if run is None or not (run.active_for_id or run.waiting) or _reach(options_of(run)) != _reach(options):
+        source.runs.update(active_for=None)
         run = Run(source=source)
     run.active_for, run.site, run.options = source, site_of(source.url)[:255], to_json(asdict(options))
     run.finished = run.report = None
     run.save()
     return run
+
+
+def _reach(options: Options) -> tuple[object, ...]:
+    """Lists that were read under other such options say nothing of what this run must find."""
+    return options.since, options.depth, options.include, options.exclude, options.recheck
 
 
 def options_of(run: Run) -> Options:
