@@ -1,70 +1,83 @@
 """What the store holds, as a collection to write out."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
-from datetime import date
+from dataclasses import replace
 
-from django.db.models import Case, F, Q, QuerySet, When
+from django.db.models import Case, QuerySet, When
 
 from caifeng import records
+from caifeng.store.analysis import analysis_fields
+from caifeng.store.bulk import chunks
+from caifeng.store.filters import NEWEST_FIRST, Filter, fetch, select, select_articles
 from caifeng.store.models import Record, Source
+from caifeng.store.pending import report, unwatched
 from caifeng.store.records import as_value
 from caifeng.store.reports import report_of
+from caifeng.store.reprints import find_reprints, fold
 from caifeng.store.sources import display_name
+from caifeng.store.wrappers import item_names
 from caifeng.tables.export import Collection
 
-_CHUNK = 200
-_NEWEST_FIRST = (F("day").desc(nulls_last=True), F("time").desc(nulls_last=True))
+__all__ = ["Filter", "collection", "values_of"]
 
 
-@dataclass(frozen=True, slots=True)
-class Filter:
-    since: date | None = None
-    until: date | None = None
-    kinds: Sequence[str] = ()
-    keep_undated: bool = False
-    with_copies: bool = False  # each notice's own events, as read from it alone
-
-
-def collection(sources: Sequence[Source], wanted: Filter, problems: Sequence[records.Note] = ()) -> Collection:
+def collection(
+    sources: Sequence[Source],
+    wanted: Filter,
+    problems: Sequence[records.Note] = (),
+    *,
+    with_analysis: bool = False,
+    without_reprints: bool = False,
+) -> Collection:
     runs = (source.runs.order_by("id").last() for source in sources)
+    ids = [pk for source in sources for pk in _ids(source, wanted)]
+    if without_reprints:
+        find_reprints(select_articles(replace(wanted, sources=sources)))
+        ids = list(filter(set(fold(ids)).__contains__, ids))
     return Collection(
-        records=(record for source in sources for record in _records(source, wanted)),
+        records=(record for _, record in values_of(ids, wanted, with_analysis)),
         detail_names=list(dict.fromkeys(name for source in sources for name, _ in source.details)),
+        item_names=item_names(sources),
         reports=[report_of(run) for run in runs if run],
         problems=list(problems),
         zones={display_name(source): source.zone for source in sources},
     )
 
 
-def _records(source: Source, wanted: Filter) -> Iterator[records.Record]:
-    rows = _within(Record.objects.filter(source=source), wanted)
-    counts = {f"{kind}_count": rows.filter(kind=kind).count() for kind in ("news", "activity")}
-    if wanted.kinds:
-        rows = rows.filter(kind__in=wanted.kinds)
+def values_of(ids: Sequence[int], wanted: Filter, with_analysis: bool = False) -> Iterator[tuple[int, records.Record]]:
+    """These records in order, each with its id, read a few at a time."""
+    sources, done = Source.objects.in_bulk(), 0
+    for chunk in chunks(ids):
+        rows = list(filter(None, map(Record.objects.in_bulk(chunk).get, chunk)))
+        with unwatched():
+            added = analysis_fields(rows) if with_analysis else {}
+        for row in rows:
+            record = _value(row, sources[row.source_id], wanted)
+            yield row.pk, replace(record, fields=record.fields | added[row.pk]) if added else record
+        if with_analysis:
+            report("export", done := done + len(chunk), len(ids))
+
+
+def _ids(source: Source, wanted: Filter) -> list[int]:
+    """Sorted as ids, so that the database never has to sort the bodies."""
     news_first = Case(When(kind="news", then=0), default=1)
-    # Sorted as ids, so that the database never has to sort the bodies.
-    ids = list(rows.order_by(*_NEWEST_FIRST, "key", news_first, "kind", "position").values_list("id", flat=True))
-    for start in range(0, len(ids), _CHUNK):
-        chunk = Record.objects.in_bulk(ids[start : start + _CHUNK])
-        for row in filter(None, map(chunk.get, ids[start : start + _CHUNK])):
-            record = _value(row, source, wanted)
-            yield replace(record, fields=record.fields | counts) if row.kind == "profile" else record
+    rows = _rows(source, wanted).order_by(*NEWEST_FIRST, "key", news_first, "kind", "position")
+    return fetch(rows.values_list("id", flat=True), wanted)
+
+
+def _rows(source: Source, wanted: Filter) -> QuerySet[Record]:
+    rows = select(replace(wanted, sources=[source]))
+    if (wanted.since or wanted.until) and (not wanted.kinds or "profile" in wanted.kinds):
+        # A venue's profile belongs in the table of any period.
+        return rows | select(replace(wanted, sources=[source], kinds=["profile"], since=None, until=None))
+    return rows
 
 
 def _value(row: Record, source: Source, wanted: Filter) -> records.Record:
     if wanted.with_copies:
         row.linked = None
     record = as_value(row, source)
+    if row.kind == "profile":
+        kinds = {kind: replace(wanted, sources=[source], kinds=[kind]) for kind in ("news", "activity")}
+        return replace(record, fields=record.fields | {f"{kind}_count": select(kinds[kind]).count() for kind in kinds})
     return replace(record, fields=record.fields | {"venue": record.source}) if row.kind == "activity" else record
-
-
-def _within(rows: QuerySet[Record], wanted: Filter) -> QuerySet[Record]:
-    if not wanted.with_copies:
-        rows = rows.filter(same_as=None)
-    if not (wanted.since or wanted.until):
-        return rows
-    days = (wanted.since or date.min, wanted.until or date.max)
-    told_then = Record.objects.filter(day__range=days, same_as__isnull=False).values("same_as")
-    kept = Q(day__range=days) | Q(pk__in=told_then) | Q(kind="profile")
-    return rows.filter(kept | Q(day=None) if wanted.keep_undated else kept)

@@ -73,12 +73,16 @@ def holds(query: Query, column: str) -> Q:
     return reduce(and_ if isinstance(query, And) else or_, (holds(part, column) for part in query.parts))
 
 
+def update_index() -> None:
+    catch_up(INDEX)
+
+
 def rebuild_index() -> None:
     with transaction.atomic():
         SearchText.objects.all().delete()
         _narrower().clear()
         requeue("index")
-    catch_up(INDEX)
+    update_index()
 
 
 def _narrower() -> Narrower:

@@ -5,16 +5,17 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from django.db import transaction
+from django.db.models import Max
 
 from caifeng.store.bulk import chunks, insert
 from caifeng.store.glossary import glossary_stamp, load_glossary
-from caifeng.store.index import INDEX, matching
-from caifeng.store.models import Fitted, Mark, Match, Record, Topic
-from caifeng.store.pending import Step, catch_up, report, requeue, stamp_of
+from caifeng.store.index import matching, update_index
+from caifeng.store.models import Analysis, Fitted, Mark, Match, Record, Topic
+from caifeng.store.pending import Step, report, requeue, stamp_of
 from caifeng.store.texts import Text, texts_of
 from caifeng.store.topics import LOWEST_THRESHOLD
 from caifeng.text import topics as pure
-from caifeng.text.mentions import folded_keywords
+from caifeng.text.mentions import folded_keywords, strength
 from caifeng.text.search import Term
 from caifeng.text.topics.fitting import MAX_MARKS, fit_topic
 from caifeng.text.topics.model import Model
@@ -23,6 +24,7 @@ from caifeng.text.vectors import Bag, spread
 from caifeng.text.words import Glossary
 
 GROWTH = 0.5  # the space is fitted again when the collection has grown by this much, which evens the cost out
+SURE = 0.9
 MAX_HITS = 300  # of a topic's keywords, added to the sample
 
 Scores = dict[int, float]  # by topic
@@ -48,7 +50,7 @@ class _Sample:
         keywords = folded_keywords(topic.keywords or topic.must)
         if len(self.ids) <= pure.SAMPLE_SIZE or not keywords:
             return []
-        catch_up(INDEX)
+        update_index()
         found = {pk for word in keywords for pk in matching(Term(word)).values_list("record_id", flat=True)}
         others = [pk for pk in self.ids if pk in found and pk not in self.bags]
         wanted = max(MAX_HITS - len(found & self.bags.keys()), 0)
@@ -67,7 +69,11 @@ class _Judge:
     def score(self, text: Text, placed: Placed) -> float:
         if text.id in self.marks:
             return float(self.marks[text.id])
-        return self.model.score(placed) if not self.sources or text.source_id in self.sources else 0
+        if self.sources and text.source_id not in self.sources:
+            return 0
+        score = self.model.score(placed)
+        # Many of the best score a full 1; their keywords put them in order.
+        return score if score <= SURE else min(score, SURE + (1 - SURE) * strength(self.model.evidence(placed)))
 
 
 def explain(topic_id: int, texts: Sequence[Text]) -> dict[int, list[str]]:
@@ -91,12 +97,13 @@ def _still_fits(stamp: str, glossary: Glossary) -> bool:
     if not stamp:
         return False
     size, last, words = stamp.split("/")
-    arrived = Record.objects.filter(pk__gt=int(last)).exclude(kind="activity").count()
+    arrived = Analysis.objects.filter(pk__gt=int(last)).count()
     return words == glossary_stamp(glossary) and arrived <= GROWTH * int(size)
 
 
 def _fit_space(sample: _Sample) -> str:
-    stamp = f"{len(sample.ids)}/{max(sample.ids, default=0)}/{glossary_stamp(sample.glossary)}"
+    last = Analysis.objects.aggregate(last=Max("pk"))["last"] or 0
+    stamp = f"{len(sample.ids)}/{last}/{glossary_stamp(sample.glossary)}"
     space = fit_space(list(sample.bags.values()), sample.glossary)
     Fitted.objects.update_or_create(name="space", defaults={"stamp": stamp, "data": space.to_data()})
     _space.cache_clear()

@@ -10,7 +10,7 @@ from contextvars import ContextVar
 from dataclasses import dataclass
 from typing import Any, Generic, Literal, TypeVar, get_args
 
-from django.db import transaction
+from django.db import connection, transaction
 from django.db.models import QuerySet
 
 from caifeng.store.bulk import chunks, insert
@@ -47,6 +47,11 @@ def watched(watcher: Watcher) -> Iterator[None]:
         _watcher.reset(token)
 
 
+def unwatched() -> AbstractContextManager[None]:
+    """For a part of some longer work that reports its own progress."""
+    return watched(lambda step, done, total: None)
+
+
 @contextmanager
 def deferred() -> Iterator[None]:
     """Services answer from what is analysed so far: for a caller that can't wait, and has a worker to catch up."""
@@ -66,8 +71,10 @@ def catch_up(step: Step[T], within: Within = None) -> None:
         return
     take_in()
     step.prepare()
+    if not _first_column("SELECT id FROM store_pending WHERE step = %s LIMIT 1", step.name):
+        return
     waiting = Pending.objects.filter(step=step.name)
-    if within is not None and waiting.exists():
+    if within is not None:
         waiting = waiting.filter(record__in=within)
     for batch in _batches(step.name, list(waiting.order_by("record_id").values_list("record_id", flat=True))):
         with step.guard():
@@ -76,9 +83,7 @@ def catch_up(step: Step[T], within: Within = None) -> None:
 
 def take_in() -> None:
     """Queue the records that are new, or whose text has changed, for every step."""
-    # Not `is_pending=True`: Django writes that as a bare column, for which SQLite uses no index.
-    ids = list(Record.objects.filter(is_pending__in=[True]).values_list("id", flat=True))
-    for batch in _batches("intake", ids):
+    for batch in _batches("intake", _first_column("SELECT id FROM store_record WHERE is_pending = %s", True)):
         _queue_changed(batch)
 
 
@@ -98,6 +103,13 @@ def refit(step: StepName, stamp: str, data: dict[str, Any]) -> None:
     """Keep a step's new model, and have every record go through the step again."""
     Fitted.objects.update_or_create(name=step, defaults={"stamp": stamp, "data": data})
     requeue(step)
+
+
+def _first_column(sql: str, value: str | bool) -> list[int]:
+    """For the checks that come before every search, where building a queryset would cost more than the search."""
+    with connection.cursor() as cursor:
+        cursor.execute(sql, [value])
+        return [pk for (pk,) in cursor.fetchall()]
 
 
 def _batches(name: str, ids: list[int]) -> Iterator[Sequence[int]]:

@@ -105,6 +105,11 @@ def members(topic: Topic) -> QuerySet[Match]:
     return Match.objects.filter(topic__in=branch, score__gte=F("topic__threshold")).exclude(record__in=refused)
 
 
+def size_of(topic: Topic) -> int:
+    match_new_records()
+    return members(topic).filter(record__same_as=None).values("record").distinct().count()
+
+
 def topics_of(ids: Sequence[int]) -> dict[int, list[str]]:
     """The names of the topics that each record itself matches, the best first."""
     match_new_records(ids)

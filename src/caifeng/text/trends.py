@@ -24,18 +24,22 @@ class HotWord:
     series: list[int]  # its count in each step of the period
 
 
-def hot_words(steps: Sequence[Frequencies], before: Frequencies, count: int = 20, least: int = 2) -> list[HotWord]:
+def hot_words(
+    steps: Sequence[Frequencies], before: Frequencies, count: int = 20, least: int = 2, *, falling: bool = False
+) -> list[HotWord]:
     """The words in at least `least` records, the sharpest rise first; with nothing before, the commonest first.
 
     `steps` are the period's days, weeks or months, in order. Shares are compared, so a busy week makes nothing hot.
+    With `falling`, the words in at least `least` records before, the sharpest fall first.
     """
     now = _total(steps)
-    rises = {word: rise(word, now, before) for word, uses in now.counts.items() if uses >= least}
-    ranked = sorted(rises, key=lambda word: (-rises[word], -now.counts[word], word))[:count]
+    uses, sign = (before.counts, 1) if falling else (now.counts, -1)
+    rises = {word: rise(word, now, before) for word in uses if uses[word] >= least}
+    ranked = sorted(rises, key=lambda word: (sign * rises[word], -uses[word], word))[:count]
     return [
         HotWord(
             word=word,
-            count=now.counts[word],
+            count=now.counts.get(word, 0),
             before=before.counts.get(word, 0),
             rise=rises[word],
             trend=trend(word, now, before),

@@ -15,6 +15,7 @@ Method = Literal["salience", "textrank"]
 
 OVERLAP = 0.6  # what is left of a phrase's weight once a part of it, or a longer form, is chosen
 SHORTLIST = 50
+FULLER = 0.7  # of a keyword's texts must have a longer form, for that to be shown instead
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,18 +63,29 @@ def common_keywords(
     texts: Iterable[tuple[str, str]],
     count: int = 10,
     *,
+    method: Method = "salience",
     glossary: Glossary = PLAIN,
     frequencies: Frequencies | None = None,
 ) -> list[str]:
     """The keywords that several texts, each a title and a body, share: those of a run or a cluster."""
     totals, uses, spellings = defaultdict[str, float](float), Counter[str](), dict[str, str]()
     for title, body in texts:
-        for keyword in weighted_keywords(body, title, SHORTLIST, glossary=glossary, frequencies=frequencies):
+        found = weighted_keywords(body, title, SHORTLIST, method=method, glossary=glossary, frequencies=frequencies)
+        for keyword in found:
             totals[keyword.key] += math.sqrt(keyword.weight)
             uses[keyword.key] += 1
             spellings.setdefault(keyword.key, keyword.text)
     weights = {key: total * uses[key] for key, total in totals.items()}
-    return [spellings[key] for key, _ in _varied(weights, count, 0)]
+    fullest = [_fullest(key, uses) for key, _ in _varied(weights, 2 * count, 0)]
+    kept = [key for at, key in enumerate(fullest) if all(_novelty(key, better, 0) for better in fullest[:at])]
+    return [spellings[key] for key in kept[:count]]
+
+
+def _fullest(key: str, uses: Counter[str]) -> str:
+    """The longest phrase that a keyword is nearly always a part of: 青澜市图书馆 for 市图书馆."""
+    least = max(FULLER * uses[key], 2)
+    forms = (other for other in uses if uses[other] >= least and key in other and not _novelty(key, other, 0))
+    return max(forms, key=len, default=key)
 
 
 def _varied(weights: dict[str, float], count: int, overlap: float) -> list[tuple[str, float]]:
@@ -91,5 +103,7 @@ def _novelty(key: str, chosen: str, overlap: float) -> float:
     shorter, longer = sorted((key, chosen), key=len)
     if shorter.isascii() and " " in longer:
         # Half of a Chinese term is often a term; "public" says nothing after "public library".
-        return overlap / 4 if f" {shorter} " in f" {longer} " else 1
+        ours, theirs = shorter.split(), longer.split()
+        is_chained = ours[0] == theirs[-1] or ours[-1] == theirs[0]  # nor does "library card"
+        return overlap / 4 if f" {shorter} " in f" {longer} " else overlap if is_chained else 1
     return overlap if shorter in longer else 1

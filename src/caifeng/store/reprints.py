@@ -1,0 +1,111 @@
+"""One story on several pages: found through shared MinHash keys, never by comparing all pairs."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from django.db.models import F, QuerySet
+from filelock import FileLock
+
+from caifeng.store.bulk import chunks, insert
+from caifeng.store.database import home
+from caifeng.store.models import Analysis, Band, Record, Story
+from caifeng.store.pending import Step, Within, catch_up
+from caifeng.store.texts import Text, texts_of
+from caifeng.text.reprints import band_keys, is_reprint
+
+# With these two caps, a new record costs the same however many notices share its template.
+MAX_SHARERS = 20  # records kept under one key
+MAX_CHECKS = 4
+
+_EARLIEST_FIRST = (F("day").asc(nulls_last=True), F("time").asc(nulls_last=True), "collected", "id")
+
+
+@dataclass(frozen=True, slots=True)
+class _Placing:
+    keys: list[int]
+    twin: int | None  # a record that tells the same story
+
+
+def stories_of(ids: Sequence[int]) -> dict[int, list[Record]]:
+    """For each of these records that has reprints, all that tell its story, the earliest first."""
+    numbers = _story_numbers(ids)
+    told: dict[int | None, list[Record]] = defaultdict(list)
+    for chunk in chunks(list(set(numbers.values()))):
+        for record in _printings().filter(analysis__story__in=chunk):
+            told[record.analysis.story_id].append(record)
+    return {pk: told[number] for pk, number in numbers.items() if len(told[number]) > 1}
+
+
+def reprinted_stories(ids: Sequence[int]) -> list[list[Record]]:
+    """The stories that these records tell and that were printed more than once, the most printed first."""
+    find_reprints()
+    stories = {printings[0].pk: printings for printings in stories_of(ids).values()}
+    return sorted(stories.values(), key=lambda printings: (-len(printings), -printings[0].pk))
+
+
+def fold(ids: Sequence[int]) -> list[int]:
+    """Each story once, as the earliest of its records among these, in the place of the first."""
+    numbers, earliest = _story_numbers(ids), dict[int, int]()
+    for pk in (
+        Record.objects.filter(analysis__story__isnull=False).order_by(*_EARLIEST_FIRST).values_list("id", flat=True)
+    ):
+        if pk in numbers:
+            earliest.setdefault(numbers[pk], pk)
+    return list(dict.fromkeys(earliest.get(numbers.get(pk, 0), pk) for pk in ids))
+
+
+def find_reprints(within: Within = None) -> None:
+    """`stories_of` and `fold` know only the records that have been through this."""
+    catch_up(REPRINTS, within)
+
+
+def _printings() -> QuerySet[Record]:
+    rows = Record.objects.select_related("source", "analysis").defer("body", "fields", "evidence", "source__learned")
+    return rows.order_by(*_EARLIEST_FIRST)
+
+
+def _story_numbers(ids: Sequence[int]) -> dict[int, int]:
+    told = Analysis.objects.filter(story__isnull=False).values_list("pk", "story_id")
+    return {pk: number for chunk in chunks(ids, 900) for pk, number in told.filter(pk__in=chunk)}
+
+
+def _place(texts: list[Text]) -> dict[int, _Placing]:
+    keys = {text: band_keys(text.content) if text.kind == "news" else [] for text in texts}
+    sharers = _sharers([key for own in keys.values() for key in own], but={text.id for text in texts})
+    placings = {}
+    for text, own in keys.items():
+        twin = _twin(text, (pk for key in own for pk in sharers[key]))
+        placings[text.id] = _Placing([key for key in own if len(sharers[key]) < MAX_SHARERS], twin)
+        for key in placings[text.id].keys:
+            sharers[key].append(text.id)
+    return placings
+
+
+def _sharers(keys: list[int], but: set[int]) -> dict[int, list[int]]:
+    """`but` are the records at hand, whose old keys are no longer true."""
+    sharers = defaultdict(list)
+    for chunk in chunks(list(set(keys)), 900):
+        for key, pk in Band.objects.filter(key__in=chunk).values_list("key", "record_id"):
+            if pk not in but:
+                sharers[key].append(pk)
+    return sharers
+
+
+def _twin(text: Text, sharers: Iterable[int]) -> int | None:
+    others = texts_of(likeliest) if (likeliest := [pk for pk, _ in Counter(sharers).most_common(MAX_CHECKS)]) else []
+    return next(
+        (other.id for other in others if is_reprint(text.content, other.content, text.title, other.title)), None
+    )
+
+
+def _save(placings: dict[int, _Placing]) -> None:
+    Band.objects.filter(record__in=placings).delete()
+    insert(Band, ("key", "record_id"), [(key, pk) for pk, placing in placings.items() for key in placing.keys])
+    for pk, placing in placings.items():
+        if placing.twin and (twin := Analysis.objects.filter(pk=placing.twin).first()):
+            Analysis.objects.filter(pk__in=(pk, twin.pk)).update(story=twin.story_id or Story.objects.create())
+
+
+# One batch at a time, or two copies in two processes' batches would miss each other.
+REPRINTS = Step("reprints", _place, _save, guard=lambda: FileLock(home() / "reprints.lock"))

@@ -1,0 +1,57 @@
+"""Finding records by their words, and showing why each was found."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from django.db.models import Case, QuerySet, When
+
+from caifeng.store.filters import NEWEST_FIRST, Filter, fetch, select, select_once
+from caifeng.store.index import holds
+from caifeng.store.models import Record
+from caifeng.store.texts import text_of
+from caifeng.text.search import Query, Snippet, highlights, parse, snippets
+
+Pieces = list[tuple[str, bool]]  # plain text, each piece with whether it is highlighted
+
+
+@dataclass(frozen=True, slots=True)
+class Hit:
+    record: Record
+    title: Pieces
+    snippet: Pieces
+    is_in_attachment: bool  # the snippet is from an attachment, since the body has none of the words
+
+
+def search(wanted: Filter, *, every_record: bool = False) -> list[int]:
+    """The ids of the matches: those whose title matches first, and then the newest first.
+
+    An article stands for its events, unless the filter asks for events or `every_record` is set.
+    """
+    rows = select(wanted) if every_record else select_once(wanted)
+    return fetch(_ranked(rows, parse(wanted.words)).values_list("id", flat=True), wanted)
+
+
+def hits(ids: Sequence[int], words: str) -> list[Hit]:
+    """For one page of results."""
+    rows = Record.objects.select_related("source").defer("evidence", "source__learned").in_bulk(ids)
+    query = parse(words)
+    return [_hit(rows[pk], query) for pk in ids if pk in rows]
+
+
+def _ranked(rows: QuerySet[Record], query: Query | None) -> QuerySet[Record]:
+    by_title = [Case(When(holds(query, "search_text__title"), then=0), default=1)] if query else []
+    return rows.order_by(*by_title, *NEWEST_FIRST, "id")
+
+
+def _hit(record: Record, query: Query | None) -> Hit:
+    title, body, attached = text_of(record).parts
+    is_attached = bool(query and attached and not highlights(query, body) and highlights(query, attached))
+    marked_title = Snippet((0, len(title)), highlights(query, title) if query else []).pieces(title)
+    return Hit(record, marked_title, _snippet(attached if is_attached else body, query), is_attached)
+
+
+def _snippet(text: str, query: Query | None) -> Pieces:
+    width = 160 if len(text.encode()) < 1.5 * len(text) else 80  # a Chinese character says about twice as much
+    [snippet] = snippets(query, text, width=width) if query else [Snippet((0, width), [])]
+    start, end = snippet.span
+    return [*[("…", False)] * (start > 0), *snippet.pieces(text), *[("…", False)] * (end < len(text))]
