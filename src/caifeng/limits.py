@@ -44,6 +44,7 @@ class Limits:
     hops: int = 20
     pages_per_run: int = 200_000
     pages_without_new_links: int = 3
+    barren_pages: int = 30
     days_without_edition: int = 35
     clicks: int = 2000
     article_parts: int = 100

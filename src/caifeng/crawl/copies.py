@@ -43,7 +43,8 @@ class Copies:
         if mark in namesakes:
             return namesakes[mark]
         for other in list(namesakes.values())[:_COMPARED]:
-            if not entry.link.role == other.link.role == "row":  # what a list gives two rows is two articles
+            # What today's lists give two rows is two articles.
+            if not (entry.link.role == other.link.role == "row" and other.in_run):
                 theirs = read_article(await self._work.archived_page(other), other.link.row, self._work.site.template)
                 if _is_mostly_in(*sorted((article.body, theirs.body), key=len)):
                     return other

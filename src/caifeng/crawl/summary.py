@@ -133,7 +133,7 @@ def _column(pages: list[Entry], known: Mapping[str, Entry], unread: Entry | None
     note = why = None
     if cut := next((page for page in pages if page.facts.get("cut")), None):
         note, why = Note("run.column_cut"), Note(*cut.facts["why"]) if "why" in cut.facts else None
-    elif unread and unread.state == "failed":
+    elif unread and unread.reason and unread.reason.code not in UNREMARKABLE:
         note, why = Note("run.column_broken"), unread.reason
     elif listed and len(rows) < listed and not is_filtered:
         note = Note("run.column_short", {"listed": listed, "reached": len(rows)})
