@@ -3,6 +3,8 @@ from contextlib import ExitStack
 import pytest
 from kit import Caifeng, Site
 
+pytest_plugins = ["store_kit"]
+
 
 @pytest.fixture
 def caifeng(tmp_path):

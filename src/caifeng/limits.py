@@ -51,6 +51,11 @@ class Limits:
     upload_bytes: int = 20 * MIB
     site_list_rows: int = 10_000
     lease_seconds: float = 60
+    failed_logins_an_account: int = 10
+    failed_logins_an_address: int = 100
+    webhook_seconds: float = 10
+    template_seconds: float = 30
+    template_bytes: int = 512 * MIB
     query_seconds: float = 5
     regex_seconds: float = 0.1
 

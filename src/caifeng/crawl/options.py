@@ -24,6 +24,11 @@ class Options:
     delay: float | None = None
     outside: bool = False  # fetch the rows that lead to other sites
     recheck: bool = False  # fetch known articles again
+    recheck_days: int | None = None  # with `recheck`: only the articles of so many days, the newest first
+    columns: list[str] = field(default_factory=list)  # the addresses of the columns to keep to; none means all
+    kinds: list[str] = field(default_factory=list)  # the kinds of record to keep; none means all
+    quick: bool = False  # read each known column only as far as it shows something new
+    retry: bool = False  # fetch only the pages that failed, and what they lead to
     accept_certificate: bool = False
     attachments: bool = True  # read the text of attached files
     files: str = ""  # a folder to save attached files in

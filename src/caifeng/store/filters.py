@@ -104,6 +104,7 @@ def _stated(wanted: Filter) -> Q:
     columns = [storable(column) for column in wanted.columns]
     lists = {"kind__in": wanted.kinds, "source__group__in": wanted.groups, "column__in": columns}
     stated = Q(*((lookup, values) for lookup, values in lists.items() if values))
+    stated &= Q(deleted=None)
     if wanted.sources is not None:
         stated &= Q(source__in=wanted.sources)
     return stated if wanted.with_copies else stated & Q(same_as=None)

@@ -6,7 +6,7 @@ import dj_database_url
 
 from caifeng.store.database import home
 
-INSTALLED_APPS = ["django.contrib.contenttypes", "django.contrib.auth", "caifeng.store"]
+INSTALLED_APPS = ["django.contrib.contenttypes", "django.contrib.auth", "django.contrib.sessions", "caifeng.store"]
 AUTH_USER_MODEL = "store.User"
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 LOGGING_CONFIG = None

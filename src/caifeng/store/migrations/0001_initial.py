@@ -15,34 +15,11 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.CreateModel(
-            name="Record",
+            name="FailedLogin",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("key", models.CharField(max_length=32)),
-                ("kind", models.CharField(max_length=16)),
-                ("position", models.IntegerField()),
-                ("digest", models.CharField(max_length=32)),
-                ("is_pending", models.BooleanField(db_index=True, default=True)),
-                ("day", models.DateField(db_index=True, null=True)),
-                ("time", models.TimeField(null=True)),
-                ("collected", models.DateTimeField()),
-                ("url", models.TextField()),
-                ("title", models.TextField(null=True)),
-                ("column", models.TextField()),
-                ("flags", models.JSONField()),
-                ("linked", models.JSONField(null=True)),
-                ("body", models.TextField()),
-                ("fields", models.JSONField()),
-                ("evidence", models.JSONField()),
-                (
-                    "same_as",
-                    models.ForeignKey(
-                        null=True,
-                        on_delete=django.db.models.deletion.SET_NULL,
-                        related_name="copies",
-                        to="store.record",
-                    ),
-                ),
+                ("key", models.CharField(db_index=True, max_length=64)),
+                ("at", models.DateTimeField()),
             ],
         ),
         migrations.CreateModel(
@@ -64,12 +41,29 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Preference",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("name", models.CharField(max_length=64, unique=True)),
+                ("value", models.JSONField()),
+            ],
+        ),
+        migrations.CreateModel(
             name="RobotsFile",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
                 ("origin", models.CharField(max_length=255, unique=True)),
                 ("text", models.TextField()),
                 ("fetched", models.DateTimeField()),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Role",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("code", models.CharField(max_length=16, null=True, unique=True)),
+                ("name", models.CharField(default="", max_length=100)),
+                ("permissions", models.JSONField(default=list)),
             ],
         ),
         migrations.CreateModel(
@@ -139,6 +133,12 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("date_joined", models.DateTimeField(default=django.utils.timezone.now, verbose_name="date joined")),
+                ("is_waiting", models.BooleanField(default=False)),
+                ("language", models.CharField(default="", max_length=2)),
+                ("zone", models.CharField(default="Asia/Shanghai", max_length=64)),
+                ("watched_words", models.JSONField(default=list)),
+                ("last_seen", models.DateTimeField(null=True)),
+                ("last_visit", models.DateTimeField(null=True)),
                 (
                     "groups",
                     models.ManyToManyField(
@@ -161,6 +161,12 @@ class Migration(migrations.Migration):
                         verbose_name="user permissions",
                     ),
                 ),
+                (
+                    "role",
+                    models.ForeignKey(
+                        null=True, on_delete=django.db.models.deletion.PROTECT, related_name="users", to="store.role"
+                    ),
+                ),
             ],
             options={
                 "verbose_name": "user",
@@ -169,6 +175,79 @@ class Migration(migrations.Migration):
             },
             managers=[
                 ("objects", django.contrib.auth.models.UserManager()),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Record",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("key", models.CharField(max_length=32)),
+                ("kind", models.CharField(max_length=16)),
+                ("position", models.IntegerField()),
+                ("digest", models.CharField(max_length=32)),
+                ("is_pending", models.BooleanField(db_index=True, default=True)),
+                ("day", models.DateField(db_index=True, null=True)),
+                ("time", models.TimeField(null=True)),
+                ("collected", models.DateTimeField()),
+                ("updated", models.DateTimeField(db_index=True, default=django.utils.timezone.now)),
+                ("deleted", models.DateTimeField(null=True)),
+                ("url", models.TextField()),
+                ("title", models.TextField(null=True)),
+                ("column", models.TextField()),
+                ("flags", models.JSONField()),
+                ("linked", models.JSONField(null=True)),
+                ("body", models.TextField()),
+                ("fields", models.JSONField()),
+                ("evidence", models.JSONField()),
+                (
+                    "owner",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "same_as",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="copies",
+                        to="store.record",
+                    ),
+                ),
+                (
+                    "changed_run",
+                    models.ForeignKey(
+                        null=True, on_delete=django.db.models.deletion.SET_NULL, related_name="+", to="store.run"
+                    ),
+                ),
+                (
+                    "first_run",
+                    models.ForeignKey(
+                        null=True, on_delete=django.db.models.deletion.SET_NULL, related_name="+", to="store.run"
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="AuditEntry",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("at", models.DateTimeField(auto_now_add=True)),
+                ("username", models.CharField(max_length=150)),
+                ("code", models.CharField(max_length=100)),
+                ("values", models.JSONField()),
+                (
+                    "user",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
             ],
         ),
         migrations.CreateModel(
@@ -182,19 +261,19 @@ class Migration(migrations.Migration):
                 ),
             ],
         ),
-        migrations.AddField(
-            model_name="record",
-            name="changed_run",
-            field=models.ForeignKey(
-                null=True, on_delete=django.db.models.deletion.SET_NULL, related_name="+", to="store.run"
-            ),
-        ),
-        migrations.AddField(
-            model_name="record",
-            name="first_run",
-            field=models.ForeignKey(
-                null=True, on_delete=django.db.models.deletion.SET_NULL, related_name="+", to="store.run"
-            ),
+        migrations.CreateModel(
+            name="SavedView",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("name", models.CharField(max_length=200)),
+                ("query", models.TextField()),
+                (
+                    "owner",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="views", to=settings.AUTH_USER_MODEL
+                    ),
+                ),
+            ],
         ),
         migrations.CreateModel(
             name="SearchText",
@@ -224,6 +303,8 @@ class Migration(migrations.Migration):
                 ("json_list", models.JSONField(default=dict)),
                 ("login", models.JSONField(default=dict)),
                 ("focus", models.JSONField(default=dict)),
+                ("options", models.JSONField(default=dict)),
+                ("is_paused", models.BooleanField(default=False)),
                 ("learned", models.JSONField(default=dict)),
                 ("is_demo", models.BooleanField(default=False)),
                 ("created", models.DateTimeField(auto_now_add=True)),

@@ -1,7 +1,9 @@
 """What was extracted."""
 
 from django.db import models
+from django.utils import timezone
 
+from caifeng.store.models.accounts import User
 from caifeng.store.models.sources import KEY_LENGTH, Run, Source
 
 
@@ -20,6 +22,9 @@ class Record(models.Model):
     day = models.DateField(null=True, db_index=True)  # as the page shows it
     time = models.TimeField(null=True)
     collected = models.DateTimeField()
+    updated = models.DateTimeField(default=timezone.now, db_index=True)  # when anything that a reader sees last changed
+    deleted = models.DateTimeField(null=True)  # when it went to the trash
+    owner = models.ForeignKey(User, null=True, on_delete=models.SET_NULL, related_name="+")  # who entered it by hand
     url = models.TextField()
     title = models.TextField(null=True)
     column = models.TextField()

@@ -18,6 +18,8 @@ class Source(models.Model):
     json_list = models.JSONField(default=dict)
     login = models.JSONField(default=dict)  # headers for the source's own origin: never shown, logged or exported
     focus = models.JSONField(default=dict)  # the topic or keywords that its crawl keeps to, and its strategy
+    options = models.JSONField(default=dict)  # the `crawl.options.Options` of runs that no command starts
+    is_paused = models.BooleanField(default=False)  # its schedules pass it over
     learned = models.JSONField(default=dict)
     is_demo = models.BooleanField(default=False)
     owner = models.ForeignKey(User, null=True, on_delete=models.SET_NULL)

@@ -1,0 +1,1 @@
+"""For other programs: REST, feeds and MCP."""

@@ -1,0 +1,1 @@
+"""Selection, templates, and Word, HTML and Markdown output."""

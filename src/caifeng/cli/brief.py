@@ -1,0 +1,5 @@
+"""`caifeng brief`"""
+
+import typer
+
+commands = typer.Typer()

@@ -1,0 +1,5 @@
+"""`caifeng mcp`"""
+
+import typer
+
+commands = typer.Typer()

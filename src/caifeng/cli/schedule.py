@@ -1,0 +1,5 @@
+"""`caifeng schedule`"""
+
+import typer
+
+commands = typer.Typer()

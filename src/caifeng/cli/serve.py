@@ -1,0 +1,5 @@
+"""`caifeng serve`"""
+
+import typer
+
+commands = typer.Typer()

@@ -1,0 +1,5 @@
+"""`caifeng user`"""
+
+import typer
+
+commands = typer.Typer()

@@ -1,0 +1,5 @@
+"""`caifeng worker`"""
+
+import typer
+
+commands = typer.Typer()

@@ -1,0 +1,1 @@
+"""Alerts, their channels, and what was sent."""

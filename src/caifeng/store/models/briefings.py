@@ -1,0 +1,1 @@
+"""Briefings, their plans and their templates."""

@@ -1,0 +1,1 @@
+"""Addresses that were looked at before being saved as sources."""

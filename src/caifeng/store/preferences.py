@@ -1,0 +1,20 @@
+"""The whole office's settings, which the admin changes in the web app."""
+
+from typing import Any
+
+from caifeng.store.models.accounts import Preference
+
+
+def preference(name: str, default: Any = None) -> Any:
+    found = Preference.objects.filter(name=name).first()
+    return found.value if found else default
+
+
+def set_preference(name: str, value: Any) -> None:
+    Preference.objects.update_or_create(name=name, defaults={"value": value})
+
+
+def link_to(path: str) -> str:
+    """The address of a page of the web app, for a message that is read elsewhere. Empty if that isn't known."""
+    base = preference("address") or preference("listening")
+    return f"{base.rstrip('/')}{path}" if base else ""
