@@ -8,6 +8,7 @@ from zipfile import BadZipFile
 
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, PasswordError, SheetVisibleEnum
 
+from caifeng.extract.documents.source import Unreadable
 from caifeng.limits import Limits
 from caifeng.records import Problem
 from caifeng.tables.site_list import xls_links, xlsx_links
@@ -31,7 +32,7 @@ def read_workbook(data: bytes, file: str, limits: Limits) -> list[Sheet]:
         raise Problem("site_list.password", file=file) from None
     except BaseException as error:
         # Some damage makes calamine panic, with an exception that is no `Exception` and can't be imported.
-        if isinstance(error, _DAMAGED) or type(error).__name__ == "PanicException":
+        if isinstance(error, (Unreadable, *_DAMAGED)) or type(error).__name__ == "PanicException":
             raise Problem("site_list.unreadable", file=file) from error
         raise
 

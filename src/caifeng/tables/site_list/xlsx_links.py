@@ -2,52 +2,53 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable
-from io import BytesIO
+from collections.abc import Iterable
 from posixpath import basename, dirname, join, normpath
-from xml.parsers import expat
-from zipfile import ZipFile
 
-from caifeng.limits import MIB, Limits
+from xlsxwriter.utility import xl_cell_to_rowcol
+
+from caifeng.extract.documents.archive import Archive, Event
+from caifeng.extract.documents.sheets import MOST_CELLS, Position, xlsx_positions
+from caifeng.extract.documents.source import Unreadable
+from caifeng.limits import Limits
 from caifeng.records import Problem
 from caifeng.tables.site_list.grid import Links, check_limit, column_letters
 
-Attributes = dict[str, str]
-
-MOST_CELLS = 5_000_000  # calamine keeps every cell up to the furthest one in memory, empty or not
 _WORKBOOK = "xl/workbook.xml"
-_REFERENCE = re.compile(r"\$?([A-Z]{1,3})\$?(\d{1,7})")
+_REFERENCE = re.compile(r"\$?[A-Z]{1,3}\$?\d{1,7}")
 _HYPERLINK = re.compile(r'HYPERLINK\(\s*"([^"]+)"\s*[,;)]', re.I)
 
 
 def read_links(data: bytes, file: str, limits: Limits) -> dict[str, Links]:
     """Each sheet's links, by the sheet's name."""
-    with ZipFile(BytesIO(data)) as archive:
-        _check_archive(archive, file, limits)
-        archive.getinfo(_WORKBOOK)  # any other kind of archive would reach calamine unchecked
-        parts = _relationships(archive, _WORKBOOK)
-        return {
-            sheet["name"]: _sheet_links(archive, normpath(join("/xl", parts[sheet["id"]])).lstrip("/"), file)
-            for sheet in _elements(archive, _WORKBOOK, "sheet")
-            if sheet.get("id") in parts
-        }
+    archive = Archive(data, limits)
+    _check_archive(archive, file, limits)
+    parts = _relationships(archive, _WORKBOOK)
+    return {
+        sheet["name"]: _sheet_links(archive, normpath(join("/xl", parts[sheet["id"]])).lstrip("/"), file)
+        for sheet in _elements(archive, _WORKBOOK, "sheet")
+        if sheet.get("id") in parts
+    }
 
 
-def _check_archive(archive: ZipFile, file: str, limits: Limits) -> None:
-    check_limit(file, "archive_members", len(archive.infolist()), limits)
-    unpacked = 0
-    for member in archive.infolist():
-        with archive.open(member) as stream:  # really read, as the stated size may be false
-            while chunk := stream.read(MIB):
-                unpacked += len(chunk)
-                check_limit(file, "archive_bytes", unpacked, limits)
+def _check_archive(archive: Archive, file: str, limits: Limits) -> None:
+    check_limit(file, "archive_members", len(archive.names), limits)
+    try:
+        archive.check()
+    except Unreadable as error:
+        if error.fault != "too_large":
+            raise
+        raise Problem("site_list.too_large", file=file, name="archive_bytes", value=limits.archive_bytes) from None
+    if _WORKBOOK not in archive.names:  # any other kind of archive would reach calamine unchecked
+        raise Unreadable("unsupported")
 
 
-def _sheet_links(archive: ZipFile, part: str, file: str) -> Links:
+def _sheet_links(archive: Archive, part: str, file: str) -> Links:
     scan = _SheetScan(_relationships(archive, part))
-    _parse(archive, part, scan.start, scan.text)
-    if (scan.last_row + 1) * (scan.last_column + 1) > MOST_CELLS:
-        raise Problem("site_list.stray_cell", file=file, cell=f"{column_letters(scan.last_column)}{scan.last_row + 1}")
+    for row, column in xlsx_positions(map(scan.note, _events(archive, part))):
+        scan.reach(row, column)
+    if scan.rows * scan.columns > MOST_CELLS:
+        raise Problem("site_list.stray_cell", file=file, cell=f"{column_letters(scan.columns - 1)}{scan.rows}")
     return scan.links
 
 
@@ -56,66 +57,51 @@ class _SheetScan:
 
     def __init__(self, targets: dict[str, str]) -> None:
         self.links: Links = defaultdict(dict)
-        self.last_row = self.last_column = 0
+        self.rows = self.columns = 0
         self._targets = targets
-        self._row = self._column = -1
-        self._tag = ""
+        self._cell: Position = (1, 1)
+        self._formula: list[str] | None = None
 
-    def start(self, tag: str, attributes: Attributes) -> None:
-        self._tag = tag
-        if tag == "row":
-            self._row, self._column = int(attributes.get("r", self._row + 2)) - 1, -1
-        elif tag == "c":
-            self._row, self._column = _position(attributes["r"]) if "r" in attributes else (self._row, self._column + 1)
-        elif tag in ("v", "is", "f"):
-            self.last_row, self.last_column = max(self.last_row, self._row), max(self.last_column, self._column)
-        elif tag == "hyperlink" and (target := self._targets.get(attributes.get("id", ""))):
-            row, column = _position(attributes["ref"])
-            anchor = attributes.get("location")  # Excel keeps what follows "#" apart
-            if column <= self.last_column:
-                self.links[row][column] = f"{target}#{anchor}" if anchor else target
+    def reach(self, row: int, column: int) -> None:
+        self._cell = row, column
+        self.rows, self.columns = max(self.rows, row), max(self.columns, column)
 
-    def text(self, text: str) -> None:
-        if self._tag == "f" and (formula := _HYPERLINK.search(text)):
-            self.links[self._row][self._column] = formula[1]
+    def note(self, event: Event) -> Event:
+        match event:
+            case ("start", "f", _):
+                self._formula = []
+            case ("text", text, _) if self._formula is not None:
+                self._formula.append(text)
+            case ("end", "f", _):
+                if formula := _HYPERLINK.search("".join(self._formula or ())):
+                    self._link(self._cell, formula[1])
+                self._formula = None
+            case ("start", "hyperlink", link) if target := self._targets.get(link.get("id", "")):
+                anchor = link.get("location")  # Excel keeps what follows "#" apart
+                self._link(_first_cell(link["ref"]), f"{target}#{anchor}" if anchor else target)
+        return event
+
+    def _link(self, cell: Position, target: str) -> None:
+        row, column = cell
+        if column <= self.columns:
+            self.links[row - 1][column - 1] = target
 
 
-def _position(reference: str) -> tuple[int, int]:
-    if not (cell := _REFERENCE.match(reference.upper())):
-        raise ValueError(reference)
-    column = sum((ord(letter) - ord("A") + 1) * 26**place for place, letter in enumerate(reversed(cell[1])))
-    return int(cell[2]) - 1, column - 1
+def _first_cell(cells: str) -> Position:
+    if not (cell := _REFERENCE.match(cells.upper())):
+        raise Unreadable("broken")
+    row, column = xl_cell_to_rowcol(cell[0])
+    return row + 1, column + 1
 
 
-def _relationships(archive: ZipFile, part: str) -> dict[str, str]:
+def _relationships(archive: Archive, part: str) -> dict[str, str]:
     listed = _elements(archive, f"{dirname(part)}/_rels/{basename(part)}.rels", "Relationship")
     return {relationship["Id"]: relationship["Target"] for relationship in listed}
 
 
-def _elements(archive: ZipFile, part: str, wanted: str) -> list[Attributes]:
-    found: list[Attributes] = []
-    _parse(archive, part, lambda tag, attributes: found.append(attributes) if tag == wanted else None)
-    return found
+def _elements(archive: Archive, part: str, tag: str) -> list[dict[str, str]]:
+    return [event.attributes for event in _events(archive, part) if (event.kind, event.value) == ("start", tag)]
 
 
-def _parse(
-    archive: ZipFile, part: str, start: Callable[[str, Attributes], None], text: Callable[[str], None] | None = None
-) -> None:
-    """Stream a part, if it exists, with namespace prefixes left off."""
-    if part not in archive.NameToInfo:
-        return
-    parser = expat.ParserCreate()
-    parser.buffer_text = True
-    parser.StartElementHandler = lambda tag, values: start(_local(tag), {_local(k): v for k, v in values.items()})
-    parser.CharacterDataHandler = text
-    parser.EntityDeclHandler = _refuse_entities
-    with archive.open(part) as stream:
-        parser.ParseFile(stream)
-
-
-def _local(name: str) -> str:
-    return name.rpartition(":")[2]
-
-
-def _refuse_entities(name: str, *_declaration: object) -> None:
-    raise ValueError(f"XML entity {name}")
+def _events(archive: Archive, part: str) -> Iterable[Event]:
+    return archive.events(part) if part in archive.names else ()
