@@ -65,6 +65,7 @@ def test_reports(collected, arguments, words):
 MISTAKES = {
     "option": (["search", "讲座", "--sorce", "x"], "no option --sorce"),
     "tone": (["stats", "--tone", "angry"], "positive, neutral, negative"),
+    "column": (["stats", "--column", "没有"], "stats --by column"),
     "topic": (["search", "讲座", "--topic", "没有"], "caifeng topic list"),
 }
 

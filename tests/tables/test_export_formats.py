@@ -8,6 +8,7 @@ from typing import get_args
 
 import pytest
 from icalendar import Calendar
+from python_calamine import CalamineWorkbook
 from tables.samples import ACTIVITY, NEWS, PROFILE, URL, with_fields
 
 from caifeng.messages import catalogue
@@ -50,6 +51,23 @@ def test_csv_holds_every_kind(export):
         ("Activity", "2026-05-09 14:00", "", "浙江"),
         ("Venue", "", "", "浙江"),
     ]
+
+
+def test_csv_has_columns_only_for_the_kinds_that_it_holds(export):
+    item = replace(NEWS, kind="item", fields={"wrapper": "books", "values": {"Title": "Old Maps"}})
+    [row] = csv_rows(*export("out.csv", item, item_names=["Title"]))
+    assert list(row) == ["Kind", "Source", "URL", "Collected", "Group", "Wrapper", "Title", "省份"]
+    assert row["Title"] == "Old Maps"
+
+
+def test_analysis_reaches_every_table_and_only_when_asked_for(export):
+    analysed = with_fields(NEWS, topics=["古籍"], tone="negative", keywords=["修复", "讲座"], summary="一场讲座。")
+    wanted = {"Topics": "古籍", "Tone": "Negative", "Keywords": "修复; 讲座", "Summary": "一场讲座。"}
+    assert csv_rows(*export("out.csv", analysed))[0].items() >= wanted.items()
+    assert "Tone" not in csv_rows(*export("out.csv", NEWS))[0]
+    headings, row = CalamineWorkbook.from_path(*export("out.xlsx", analysed)).get_sheet_by_index(0).to_python()
+    assert dict(zip(headings, row, strict=True)).items() >= wanted.items()
+    assert "Tone: Negative" in export("notes", analysed)[0].read_text("utf-8")
 
 
 CSV_TEXTS = {

@@ -75,6 +75,7 @@ def chosen(options: FilterOptions, may_be_empty: bool = False) -> Iterator["Filt
 
         is_narrowed = bool(options.source or options.group)
         sources = find_sources(options.source or (), options.group or ()) if is_narrowed or not may_be_empty else None
+        _check_columns(options.column or ())
         yield Filter(
             since=since,
             until=until,
@@ -87,6 +88,15 @@ def chosen(options: FilterOptions, may_be_empty: bool = False) -> Iterator["Filt
             collected=Days(*collected),
             words=options.words or "",
         )
+
+
+def _check_columns(names: Sequence[str]) -> None:
+    """A mistyped column would otherwise pass for one with no matches."""
+    from caifeng.store.filters import Filter, select
+
+    for name in names:
+        if not select(Filter(columns=[name])).exists():
+            raise Problem("search.no_such_column", name=name)
 
 
 def parse_code(typed: str, subject: str, codes: Sequence[str]) -> str:

@@ -37,7 +37,8 @@ def print_pieces(prefix: str, pieces: Iterable[tuple[str, bool]], style: str = "
 
 def print_record(record: "Record", title: Sequence[tuple[str, bool]] = (), note: str = "") -> None:
     """Its id and title, and under them where and when it appeared."""
-    print_pieces(f"[{record.pk}] {note}", title or [(record.title or terminal.say("search.untitled"), False)], "bold")
+    plain = record.title or record.fields.get("name") or terminal.say("search.untitled")
+    print_pieces(f"[{record.pk}] {note}", title if title and record.title else [(plain, False)], "bold")
     print_line(f"{INDENT}{origin_of(record)}", "dim")
 
 

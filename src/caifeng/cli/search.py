@@ -82,7 +82,7 @@ def _print_hit(hit: "Hit", printings: list["Record"]) -> None:
     print_record(hit.record, hit.title)
     if hit.record.kind == "activity":
         print_line(INDENT + event_line(hit.record))
-    if hit.snippet:
+    if any(text.strip() for text, _ in hit.snippet):
         print_pieces(INDENT + (terminal.say("search.in_attachment") if hit.is_in_attachment else ""), hit.snippet)
     if others := [f"[{record.pk}]" for record in printings if record != hit.record]:
         print_line(INDENT + terminal.say("search.also_printed", ids=" ".join(others)), "dim")

@@ -46,6 +46,8 @@ def _print_bars(dimension: "Dimension", bars: list["Bar"]) -> None:
     )
     print_line()
     print_table((f"by_{dimension}", "records", ""), rows)
+    if dimension == "kind" and {"news", "activity"} <= {bar.label for bar in bars}:
+        print_line(terminal.say("analysis.events_not_in_total"), "dim")
 
 
 def _label(dimension: "Dimension", bar: "Bar") -> str:

@@ -80,12 +80,24 @@ FIELDS = (
     Field("group", KINDS, 12),
 )
 
+# Only in an export that asks for analysis.
+ANALYSIS_FIELDS = (
+    Field("topics", KINDS, 20, many=True),
+    Field("tone", KINDS, 12, words="tone"),
+    Field("keywords", KINDS, 36, many=True),
+    Field("summary", KINDS, 60),
+)
+
 RECORD_ATTRIBUTES = frozenset(Record.__slots__)
 
 
 @cache
-def fields_of(kind: str) -> tuple[Field, ...]:
-    return tuple(field for field in FIELDS if kind in field.kinds)
+def fields_of(kind: str, analysed: bool = False) -> tuple[Field, ...]:
+    return tuple(field for field in FIELDS + ANALYSIS_FIELDS * analysed if kind in field.kinds)
+
+
+def is_analysed(record: Record) -> bool:
+    return all(field.name in record.fields for field in ANALYSIS_FIELDS)
 
 
 def value_of(record: Record, field: Field) -> Any:

@@ -8,7 +8,7 @@ from urllib.parse import quote
 from caifeng.messages import Language, say
 from caifeng.records import Record
 from caifeng.tables.export.collection import Collection
-from caifeng.tables.export.fields import fields_of, shown, worded
+from caifeng.tables.export.fields import fields_of, is_analysed, shown, worded
 from caifeng.tables.export.files import aside
 from caifeng.tables.export.identity import keyed
 from caifeng.tables.export.text import as_text
@@ -69,7 +69,7 @@ def _document(record: Record, language: Language) -> str:
 
 def _facts(record: Record, language: Language) -> Iterator[tuple[str, str]]:
     yield say("field.kind", language), worded("kind", record.kind, language)
-    for field in fields_of(record.kind):
+    for field in fields_of(record.kind, is_analysed(record)):
         text = as_text(shown(record, field, language))
         if text and field.name != "body" and text not in (_title(record), record.body):
             items = map(_link if field.style == "link" else _escaped, text.split("\n"))

@@ -10,8 +10,9 @@ from caifeng.tables.export.xlsx.table import MAX_ROWS, Heading, Table
 
 
 class RecordSheets:
-    def __init__(self, book: Book) -> None:
+    def __init__(self, book: Book, analysed: bool) -> None:
         self._book = book
+        self._analysed = analysed
         self._tables = {"news": self._start("news")}  # even when empty, so that the workbook opens on it
         self._item_tables: dict[tuple[str, ...], Table] = {}
 
@@ -20,7 +21,7 @@ class RecordSheets:
             return self._add_item(record)
         if record.kind not in self._tables:
             self._tables[record.kind] = self._start(record.kind)
-        fields, filled = fields_of(record.kind), record.fields.get("filled") or ()
+        fields, filled = fields_of(record.kind, self._analysed), record.fields.get("filled") or ()
         values = [shown(record, field, self._book.language) for field in fields]
         marks = {column: "filled" for column, field in enumerate(fields) if field.name in filled}
         self._tables[record.kind].add(values, record.details, marks)
@@ -29,7 +30,7 @@ class RecordSheets:
     def _add_item(self, record: Record) -> None:
         """Each wrapper has a sheet, with its own fields between the source and the address."""
         book, own = self._book, item_values(record, self._book.language)
-        source, *rest = fields_of("item")
+        source, *rest = fields_of("item", self._analysed)
         if (key := (record.fields["wrapper"], *own)) not in self._item_tables:
             name = book.say("sheet.item") + (f" {len(self._item_tables) + 1}" if self._item_tables else "")
             headings = [self._heading(source), *map(_item_heading, own.items()), *map(self._heading, rest)]
@@ -52,7 +53,7 @@ class RecordSheets:
                 yield Note("sheet.continued", {"sheet": table.name, "limit": MAX_ROWS, "count": len(table.sheets)})
 
     def _start(self, kind: str) -> Table:
-        headings = list(map(self._heading, fields_of(kind)))
+        headings = list(map(self._heading, fields_of(kind, self._analysed)))
         return Table(self._book, self._book.say(f"sheet.{kind}"), headings, lines=2, frozen=2)
 
     def _heading(self, field: Field) -> Heading:
