@@ -290,6 +290,113 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Series",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("name", models.CharField(max_length=100)),
+                ("unit", models.CharField(default="", max_length=100)),
+                ("language", models.CharField(default="zh", max_length=2)),
+                ("superiors", models.TextField(default="")),
+                ("peers", models.TextField(default="")),
+                ("subordinates", models.TextField(default="")),
+                ("copies", models.PositiveIntegerField(null=True)),
+                ("has_official_fonts", models.BooleanField(default=False)),
+                ("earlier_year", models.PositiveIntegerField(default=0)),
+                ("earlier_number", models.PositiveIntegerField(default=0)),
+                ("earlier_total", models.PositiveIntegerField(default=0)),
+                (
+                    "owner",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Plan",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("query", models.TextField(default="")),
+                ("kind", models.CharField(default="digest", max_length=16)),
+                ("is_full_text", models.BooleanField(default=False)),
+                ("grouping", models.CharField(default="source", max_length=16)),
+                ("span", models.CharField(max_length=16)),
+                ("timetable", models.JSONField()),
+                ("next_run_at", models.DateTimeField(db_index=True, null=True)),
+                ("is_paused", models.BooleanField(default=False)),
+                ("issues_at_once", models.BooleanField(default=False)),
+                ("recipients", models.JSONField(default=dict)),
+                ("last_run_at", models.DateTimeField(null=True)),
+                ("last_note", models.JSONField(null=True)),
+                (
+                    "owner",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to=settings.AUTH_USER_MODEL
+                    ),
+                ),
+                (
+                    "series",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="plans", to="store.series"
+                    ),
+                ),
+            ],
+            options={
+                "abstract": False,
+            },
+        ),
+        migrations.CreateModel(
+            name="Briefing",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("query", models.TextField(default="")),
+                ("kind", models.CharField(default="digest", max_length=16)),
+                ("is_full_text", models.BooleanField(default=False)),
+                ("grouping", models.CharField(default="source", max_length=16)),
+                ("since", models.DateField(null=True)),
+                ("until", models.DateField(null=True)),
+                ("gathered", models.DateTimeField(null=True)),
+                ("note", models.TextField(default="")),
+                ("revision", models.IntegerField(default=0)),
+                ("created", models.DateTimeField(auto_now_add=True)),
+                ("due", models.DateTimeField(null=True)),
+                ("issued", models.DateTimeField(db_index=True, null=True)),
+                ("issuer", models.CharField(default="", max_length=150)),
+                ("title", models.TextField(default="")),
+                ("year", models.PositiveIntegerField(null=True)),
+                ("number", models.PositiveIntegerField(null=True)),
+                ("total", models.PositiveIntegerField(null=True)),
+                ("unread", models.JSONField(default=list)),
+                (
+                    "owner",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "plan",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="briefings",
+                        to="store.plan",
+                    ),
+                ),
+                (
+                    "series",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="briefings", to="store.series"
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Source",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
@@ -454,6 +561,31 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="WordTemplate",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("name", models.CharField(max_length=100)),
+                ("content", models.BinaryField()),
+                ("uploaded", models.DateTimeField(auto_now_add=True)),
+                (
+                    "owner",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+        ),
+        migrations.AddField(
+            model_name="series",
+            name="template",
+            field=models.ForeignKey(
+                null=True, on_delete=django.db.models.deletion.SET_NULL, related_name="series", to="store.wordtemplate"
+            ),
+        ),
+        migrations.CreateModel(
             name="WrapperVersion",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
@@ -497,6 +629,64 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="BriefingFile",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("format", models.CharField(max_length=8)),
+                ("content", models.BinaryField()),
+                (
+                    "briefing",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="files",
+                        to="store.briefing",
+                    ),
+                ),
+            ],
+            options={
+                "constraints": [models.UniqueConstraint(fields=("briefing", "format"), name="one_file_a_format")],
+            },
+        ),
+        migrations.CreateModel(
+            name="BriefingItem",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("key", models.CharField(max_length=32)),
+                ("story", models.BigIntegerField(null=True)),
+                ("position", models.IntegerField(default=0)),
+                ("is_ticked", models.BooleanField(default=True)),
+                ("is_late", models.BooleanField(default=False)),
+                ("section", models.TextField(default="")),
+                ("title", models.TextField()),
+                ("source", models.TextField(default="")),
+                ("credit", models.TextField(default="")),
+                ("column", models.TextField(default="")),
+                ("day", models.DateField(null=True)),
+                ("url", models.TextField(default="")),
+                ("body", models.TextField(default="")),
+                ("text", models.TextField(null=True)),
+                (
+                    "briefing",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="items",
+                        to="store.briefing",
+                    ),
+                ),
+                (
+                    "record",
+                    models.ForeignKey(
+                        null=True, on_delete=django.db.models.deletion.SET_NULL, related_name="+", to="store.record"
+                    ),
+                ),
+            ],
+            options={
+                "constraints": [models.UniqueConstraint(fields=("briefing", "key"), name="one_item_a_key")],
+            },
+        ),
+        migrations.CreateModel(
             name="Pending",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
@@ -509,6 +699,18 @@ class Migration(migrations.Migration):
             options={
                 "constraints": [models.UniqueConstraint(fields=("step", "record"), name="one_pending_a_step")],
             },
+        ),
+        migrations.AddConstraint(
+            model_name="briefing",
+            constraint=models.UniqueConstraint(fields=("series", "total"), name="one_briefing_a_total"),
+        ),
+        migrations.AddConstraint(
+            model_name="briefing",
+            constraint=models.UniqueConstraint(fields=("series", "year", "number"), name="one_briefing_a_number"),
+        ),
+        migrations.AddConstraint(
+            model_name="briefing",
+            constraint=models.UniqueConstraint(fields=("plan", "due"), name="one_briefing_a_due_time"),
         ),
         migrations.AddConstraint(
             model_name="record",
