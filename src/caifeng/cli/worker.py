@@ -1,5 +1,39 @@
 """`caifeng worker`"""
 
+import os
+import sys
+from threading import Event, Thread
+from typing import Annotated
+
 import typer
 
+from caifeng.cli.common import Lang, terminal
+from caifeng.crawl.options import Settings
+
 commands = typer.Typer()
+
+
+@commands.command(help=terminal.say("worker.help"))
+def worker(
+    until_stdin_closes: Annotated[bool, typer.Option("--until-stdin-closes", hidden=True)] = False,
+    lang: Lang = None,
+) -> None:
+    from caifeng.store.database import home, open_store
+    from caifeng.store.log import log_path
+
+    Settings.from_environment(home())  # refuses a bad setting here, where the user sees it
+    open_store()
+    from caifeng.jobs.worker import work
+
+    stopping = Event()
+    if until_stdin_closes:
+        Thread(target=_stop_when_orphaned, args=(stopping,), daemon=True).start()
+    else:
+        terminal.err.print(terminal.say("worker.started", log=str(log_path())), soft_wrap=True)
+    work(stopping)
+
+
+def _stop_when_orphaned(stopping: Event) -> None:
+    while os.read(sys.stdin.fileno(), 1024):  # unbuffered: a thread that holds stdin's lock would abort the exit
+        pass
+    stopping.set()

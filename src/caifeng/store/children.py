@@ -5,12 +5,13 @@ import os
 import subprocess
 import sys
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 
 from caifeng.crawl.options import RUNS_A_PROCESS
 from caifeng.records import Note
 from caifeng.store.database import home
+from caifeng.store.log import log_path, trim_log
 from caifeng.store.models import Run
 from caifeng.store.runs import options_of
 
@@ -20,7 +21,8 @@ _TICK_SECONDS = 0.5
 
 def collect(runs: Sequence[Run], tick: Callable[[], None]) -> list[Note]:
     """Returns when every run has ended or Ctrl-C has stopped them, with what broke if anything did."""
-    children = [_start(share) for share in _shares(runs)]
+    trim_log()
+    children = [start_child(share) for share in _shares(runs)]
     try:
         for child in children:
             while child.poll() is None:
@@ -40,17 +42,27 @@ def _shares(runs: Sequence[Run]) -> list[list[Run]]:
     by_site: dict[str, list[Run]] = defaultdict(list)
     for run in sorted(runs, key=lambda run: -run.source.priority):
         by_site[run.site].append(run)
-    is_busy = any((delay := options_of(run).delay) is not None and delay < _BUSY_DELAY for run in runs)
-    wanted = len(by_site) if is_busy else math.ceil(len(by_site) / RUNS_A_PROCESS)
-    count = min(wanted, os.cpu_count() or 1)
+    count = processes_for(len(by_site), (options_of(run).delay for run in runs))
     sites = list(by_site.values())
     return [[run for site in sites[index::count] for run in site] for index in range(count)]
 
 
-def _start(runs: list[Run]) -> subprocess.Popen[bytes]:
-    with (home() / "caifeng.log").open("ab") as log:
+def processes_for(sites: int, delays: Iterable[float | None]) -> int:
+    wanted = sites if any(map(is_busy, delays)) else math.ceil(sites / RUNS_A_PROCESS)
+    return min(wanted, os.cpu_count() or 1)
+
+
+def is_busy(delay: float | None) -> bool:
+    return delay is not None and delay < _BUSY_DELAY
+
+
+def start_child(runs: Sequence[Run] = ()) -> subprocess.Popen[bytes]:
+    """Given no runs, it takes queued ones until its standard input is closed."""
+    with log_path().open("ab") as log:
         command = [sys.executable, "-P", "-m", "caifeng.store.child"]
-        child = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=log, bufsize=0)
+        child = subprocess.Popen(
+            command, stdin=subprocess.PIPE, stdout=subprocess.PIPE if runs else log, stderr=log, bufsize=0
+        )
     assert child.stdin
     child.stdin.write(" ".join(str(run.pk) for run in runs).encode() + b"\n")
     return child

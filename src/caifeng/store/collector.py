@@ -1,52 +1,200 @@
-"""A collecting process's work: take a run by lease, and see it to an end."""
+"""A collecting process's work: take runs by lease, and see each to an end."""
 
 import asyncio
+import logging
+import time
+from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 
-from caifeng.crawl.options import Settings
+from django.db import transaction
+from django.db.models import Max
+from django.utils import timezone
+
+from caifeng.crawl.options import RUNS_A_PROCESS, Settings
 from caifeng.crawl.run import Shared
 from caifeng.crawl.work import Work
+from caifeng.records import Note, Problem
+from caifeng.store.children import is_busy
+from caifeng.store.database import home
+from caifeng.store.dispatch import take_next
 from caifeng.store.frontier import TableFrontier, in_database
 from caifeng.store.leases import Lease, LeaseLost, claim
 from caifeng.store.models import Run
 from caifeng.store.pages import load_entries
-from caifeng.store.runs import finish_run, options_of
+from caifeng.store.runs import INTERRUPTED, finish_run, leave_run, options_of
 from caifeng.store.sources import target_of
 
-_CLAIM_AGAIN_SECONDS = 0.25
+_LOOK_SECONDS = 0.25
+_STALL_LEASES = 60  # an hour: far longer than the slowest page and the longest wait for a host
+
+logger = logging.getLogger(__name__)
+Ending = tuple[list[Note], list[Note]]
 
 
-async def collect(run_id: int, shared: Shared) -> None:
-    """Cancelling this commits what was read and marks the run interrupted."""
-    async with shared.room:
+@dataclass(slots=True)
+class _Hosted:
+    lease: Lease
+    reading: asyncio.Task[Ending] = field(init=False)
+    is_busy: bool = False
+    is_stalled: bool = False
+    counts: tuple[int, int] = (0, 0)
+    moved: float = field(default_factory=time.monotonic)
+
+    def interrupt(self) -> None:
+        if not self.reading.cancelling():  # a second time would break into its last commit
+            self.reading.cancel()
+
+
+class Collector:
+    """Once `closing` is set, every run commits what it has read and is left."""
+
+    def __init__(self, shared: Shared, closing: asyncio.Event) -> None:
+        self.errors: list[Exception] = []
+        self._shared = shared
+        self._closing = closing
+        self._seconds = shared.settings.limits.lease_seconds
+        self._hosted: dict[int, _Hosted] = {}
+        self._tasks: set[asyncio.Task[None]] = set()
+        self._renewed = time.monotonic()
+
+    async def collect(self, run_ids: Sequence[int]) -> None:
+        """A command's runs, until they have ended."""
+        unclaimed = list(run_ids)
+        while (unclaimed or self._hosted) and not self._closing.is_set():
+            unclaimed = [run_id for run_id in unclaimed if not await self._take(run_id)]
+            await self._look_after()
+        await self._close()
+
+    async def serve(self) -> None:
+        """Queued runs, as they come."""
+        while not self._closing.is_set():
+            await self._take_queued()
+            await self._look_after()
+        await self._close()
+
+    async def _take(self, run_id: int) -> bool:
+        """Returns False if the run must be asked for again."""
+        try:
+            lease = await in_database(claim, run_id, self._seconds) if self._has_room() else None
+        except LeaseLost:
+            return True
+        if lease:
+            self._host(lease)
+        return lease is not None
+
+    async def _take_queued(self) -> None:
+        while self._has_room() and (lease := await in_database(take_next, list(self._hosted), self._seconds)):
+            with suppress(Problem):  # a word file that has gone bad leaves the last good settings in force
+                self._shared.settings = await in_database(Settings.from_environment, home())
+            self._host(lease)
+            if any(hosted.is_busy for hosted in self._hosted.values()):
+                return  # an idler process may take the next
+
+    def _has_room(self) -> bool:
+        return len(self._hosted) < RUNS_A_PROCESS
+
+    def _host(self, lease: Lease) -> None:
+        hosted = self._hosted[lease.run_id] = _Hosted(lease)
+        hosted.reading = asyncio.create_task(self._read(hosted))
+        self._tasks.add(task := asyncio.create_task(self._see_through(hosted)))
+        task.add_done_callback(self._tasks.discard)
+
+    async def _read(self, hosted: _Hosted) -> Ending:
+        work, rest = await in_database(_load, hosted.lease, self._shared.settings)
+        hosted.is_busy = is_busy(work.options.delay)
+        await asyncio.sleep(rest)
+        return await self._shared.run(work)
+
+    async def _see_through(self, hosted: _Hosted) -> None:
+        try:
+            await self._end(hosted)
+        except LeaseLost:
+            pass
+        except Exception as error:  # one run must not take the others with it
+            await self._fail(hosted.lease, error)
+        finally:
+            del self._hosted[hosted.lease.run_id]
+
+    async def _end(self, hosted: _Hosted) -> None:
+        await asyncio.wait([hosted.reading])
+        stop, notes = ([INTERRUPTED], []) if hosted.reading.cancelled() else hosted.reading.result()
+        if hosted.is_stalled:
+            minutes = round(self._seconds * _STALL_LEASES / 60)
+            await in_database(_fail, hosted.lease, Note("worker.stalled", {"minutes": minutes}))
+        else:
+            await in_database(leave_run, hosted.lease, stop, notes)
+
+    async def _fail(self, lease: Lease, error: Exception) -> None:
+        logger.error("Run %s broke off", lease.run_id, exc_info=error)
+        self.errors.append(error)
+        with suppress(Exception):  # if even this can't be written, the lease runs out
+            await in_database(_fail, lease, _note_on(error))
+
+    async def _look_after(self) -> None:
+        """Wait a moment, and then stop the runs that must stop and renew the others' leases."""
+        if self._tasks:
+            await asyncio.wait(self._tasks, timeout=_LOOK_SECONDS)
+        else:
+            await asyncio.sleep(_LOOK_SECONDS)
+        if not (hosted := list(self._hosted.values())):
+            return
+        leases = [each.lease for each in hosted]
+        wanted = await in_database(_counts_of_wanted, leases)
+        for each in hosted:
+            self._check(each, wanted.get(each.lease.run_id))
+        if time.monotonic() - self._renewed >= self._seconds / 6:
+            self._renewed = time.monotonic()
+            await in_database(_renew, leases)
+
+    def _check(self, hosted: _Hosted, counts: tuple[int, int] | None) -> None:
+        if counts is None:
+            hosted.interrupt()
+        elif counts != hosted.counts:
+            hosted.counts, hosted.moved = counts, time.monotonic()
+        elif time.monotonic() - hosted.moved > self._seconds * _STALL_LEASES:
+            hosted.is_stalled = True
+            hosted.interrupt()
+
+    async def _close(self) -> None:
+        for hosted in self._hosted.values():
+            hosted.interrupt()
+        await asyncio.gather(*self._tasks)
+
+
+def _load(lease: Lease, settings: Settings) -> tuple[Work, float]:
+    """Also returns how long the site must yet be left alone: another process may have only just read it."""
+    run = Run.objects.select_related("source").filter(pk=lease.run_id).first()
+    if run is None:
+        raise LeaseLost
+    source, options, frontier = run.source, options_of(run), TableFrontier(lease, run.source_id)
+    work = Work.start(target_of(source), options, settings, frontier, load_entries(source.pk, run.pk), source.learned)
+    touched = Run.objects.filter(site=run.site).aggregate(last=Max("touched"))["last"]
+    delay = settings.limits.delay_seconds if options.delay is None else options.delay
+    rest = delay - max((timezone.now() - touched).total_seconds(), 0) if touched else 0
+    return replace(work, began=run.started), max(rest, 0)
+
+
+def _counts_of_wanted(leases: list[Lease]) -> dict[int, tuple[int, int]]:
+    """Leaves out the runs that are to stop, were deleted, or have passed to another process."""
+    numbers = {lease.run_id: lease.number for lease in leases}
+    rows = Run.objects.filter(pk__in=numbers, is_stopping=False).values_list("pk", "lease", "done", "waiting")
+    return {pk: (done, waiting) for pk, number, done, waiting in rows if numbers[pk] == number}
+
+
+@transaction.atomic
+def _renew(leases: list[Lease]) -> None:
+    """Through a slow page or a long pause, when no batch does."""
+    for lease in leases:
         with suppress(LeaseLost):
-            while not (lease := await in_database(claim, run_id, shared.settings.limits.lease_seconds)):
-                await asyncio.sleep(_CLAIM_AGAIN_SECONDS)
-            heartbeat = asyncio.create_task(_keep_alive(lease))
-            try:
-                await _hold(lease, shared)
-            finally:
-                heartbeat.cancel()
+            lease.renew()
 
 
-async def _hold(lease: Lease, shared: Shared) -> None:
-    work = await in_database(_load, lease, shared.settings)
-    await in_database(finish_run, lease, *await shared.run(work))
+def _fail(lease: Lease, why: Note) -> None:
+    finish_run(lease, [why], [], has_failed=True)
 
 
-async def _keep_alive(lease: Lease) -> None:
-    """Through a slow page or a long pause, when no batch renews the lease."""
-    with suppress(LeaseLost):  # the run's own next write finds that out
-        while True:
-            await asyncio.sleep(lease.seconds / 6)
-            await in_database(lease.renew)
-
-
-def _load(lease: Lease, settings: Settings) -> Work:
-    run = Run.objects.select_related("source").get(pk=lease.run_id)
-    source, frontier = run.source, TableFrontier(lease, run.source_id)
-    work = Work.start(
-        target_of(source), options_of(run), settings, frontier, load_entries(source.pk, run.pk), source.learned
-    )
-    return replace(work, began=run.started)
+def _note_on(error: Exception) -> Note:
+    if isinstance(error, Problem):
+        return error.note
+    return Note("worker.broke", {"detail": f"{type(error).__name__}: {error}"[:200]})

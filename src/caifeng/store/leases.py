@@ -1,15 +1,13 @@
 """Who may write to a run: one process at a time, for as long as it keeps renewing its lease."""
 
-import socket
 from dataclasses import dataclass
 from datetime import timedelta
 
-import psutil
 from django.db import transaction
-from django.db.models import F
 from django.utils import timezone
 
 from caifeng.store.models import Run
+from caifeng.store.processes import is_gone, process_name
 
 
 class LeaseLost(Exception):
@@ -24,9 +22,14 @@ class Lease:
 
     def renew(self, **changes: object) -> None:
         """First in every write, so that a process which was paused past its lease changes nothing."""
-        changes.setdefault("lease_until", timezone.now() + timedelta(seconds=self.seconds))
+        now = timezone.now()
+        changes = {"lease_until": now + timedelta(seconds=self.seconds), "touched": now} | changes
         if not Run.objects.filter(pk=self.run_id, lease=self.number).update(**changes):
             raise LeaseLost
+
+    def release(self, **changes: object) -> None:
+        """Nothing more can be written under this lease."""
+        self.renew(lease=self.number + 1, lease_until=None, holder="", **changes)
 
 
 @transaction.atomic
@@ -35,28 +38,26 @@ def claim(run_id: int, seconds: float) -> Lease | None:
     run = Run.objects.filter(pk=run_id, active_for__isnull=False).first()
     if run is None:
         raise LeaseLost
-    me = _holder(psutil.Process())
+    me = process_name()
     rivals = Run.objects.select_for_update().filter(site=run.site, active_for__isnull=False).exclude(holder=me)
     if any(is_held(rival) for rival in rivals):
         return None
     until = timezone.now() + timedelta(seconds=seconds)
-    won = Run.objects.filter(pk=run_id, lease=run.lease).update(lease=F("lease") + 1, holder=me, lease_until=until)
+    won = Run.objects.filter(pk=run_id, lease=run.lease).update(lease=run.lease + 1, holder=me, lease_until=until)
     return Lease(run_id, run.lease + 1, seconds) if won else None
+
+
+def seize(run: Run) -> Lease | None:
+    """For ending or freeing a run that nobody holds. None if someone has taken it since it was read."""
+    won = Run.objects.filter(pk=run.pk, lease=run.lease, command=run.command).update(lease=run.lease + 1)
+    return Lease(run.pk, run.lease + 1, 0) if won else None
 
 
 def is_held(run: Run) -> bool:
     """A lease ends early when its process on this machine is gone, so a killed crawl carries on at once."""
-    if run.lease_until is None or run.lease_until < timezone.now():
-        return False
-    machine, pid, _born = run.holder.rsplit(" ", 2)
-    if machine != socket.gethostname():
-        return True
-    try:
-        process = psutil.Process(int(pid))
-        return process.status() != psutil.STATUS_ZOMBIE and _holder(process) == run.holder
-    except psutil.Error:
-        return False
+    return run.lease_until is not None and run.lease_until >= timezone.now() and not is_gone(run.holder)
 
 
-def _holder(process: psutil.Process) -> str:
-    return f"{socket.gethostname()} {process.pid} {process.create_time():.0f}"
+def is_orphan(run: Run) -> bool:
+    """Whether a command began the run and is no longer there to end it."""
+    return bool(run.command) and not is_held(run) and is_gone(run.command)

@@ -1,0 +1,74 @@
+"""A worker's collecting processes: one always stands ready, and there are never more than cores."""
+
+import logging
+import subprocess
+import time
+from contextlib import suppress
+from dataclasses import dataclass, field
+
+from caifeng.store.children import processes_for, start_child
+from caifeng.store.dispatch import recover_abandoned, workers_runs
+from caifeng.store.processes import process_name
+
+_IDLE_SECONDS = 30
+_CLOSING_SECONDS = 20
+_SHORT_LIFE_SECONDS = 5
+
+logger = logging.getLogger(__name__)
+
+
+@dataclass(slots=True)
+class _Child:
+    process: subprocess.Popen[bytes]
+    name: str
+    born: float = field(default_factory=time.monotonic)
+
+
+class Pool:
+    def __init__(self) -> None:
+        self._children: list[_Child] = []
+        self._last_work: float | None = None
+        self._not_before = 0.0
+
+    def tend(self) -> None:
+        self._bury_dead()
+        self._kill_hung(recover_abandoned())
+        runs = list(workers_runs().values_list("site", "options"))
+        if runs:
+            self._last_work = time.monotonic()
+        elif self._last_work and time.monotonic() - self._last_work > _IDLE_SECONDS:
+            self.close()  # which gives back the memory of a large run
+        wanted = processes_for(len({site for site, _ in runs}), (options.get("delay") for _, options in runs))
+        while len(self._children) < max(wanted, 1) and time.monotonic() >= self._not_before:
+            process = start_child()
+            self._children.append(_Child(process, process_name(process.pid)))
+
+    def close(self) -> None:
+        """Their runs commit what they have read and go back to the queue."""
+        processes = [child.process for child in self._children]
+        self._children, self._last_work = [], None
+        for process in processes:
+            assert process.stdin
+            process.stdin.close()
+        for process in processes:
+            with suppress(subprocess.TimeoutExpired):
+                process.wait(_CLOSING_SECONDS)
+            _kill(process)
+
+    def _bury_dead(self) -> None:
+        for child in [child for child in self._children if child.process.poll() is not None]:
+            logger.warning("Collecting process %s ended with %s", child.process.pid, child.process.returncode)
+            self._children.remove(child)
+            _kill(child.process)
+            self._not_before = child.born + _SHORT_LIFE_SECONDS  # one that can't start must not spin
+
+    def _kill_hung(self, holders: set[str]) -> None:
+        """A process that lets a lease run out does no more work, and would keep its place for ever."""
+        for child in self._children:
+            if child.name in holders:
+                child.process.kill()
+
+
+def _kill(process: subprocess.Popen[bytes]) -> None:
+    with process:
+        process.kill()

@@ -1,0 +1,57 @@
+"""The worker: huey's consumer for one-off jobs, a pool of collecting processes, and the recurring duties."""
+
+import signal
+from datetime import datetime
+from threading import Event
+
+from caifeng.jobs import probes  # noqa: F401 (its jobs register themselves)
+from caifeng.jobs.duties import Duty
+from caifeng.jobs.pool import Pool
+from caifeng.jobs.queue import huey
+from caifeng.store.log import log_to_file, trim_log
+from caifeng.store.queue import resume_due
+from caifeng.store.scheduler import start_due
+from caifeng.store.workers import beat, sign_off
+
+_JOB_THREADS = 4
+
+
+def work(stopping: Event) -> None:
+    """Returns once `stopping` is set, or on Ctrl-C or SIGTERM. Whatever it was doing can be taken up again."""
+    log_to_file()
+    consumer = huey.create_consumer(workers=_JOB_THREADS, periodic=False, max_delay=0.3)
+    consumer.start()
+    for name in {"SIGINT", "SIGTERM", "SIGHUP"} & set(signal.Signals.__members__):  # in place of the consumer's
+        signal.signal(signal.Signals[name], lambda *_: stopping.set())
+    pool = Pool()
+    tending = Duty("collecting", 0.5, lambda now: pool.tend()).start(stopping)
+    for duty in DUTIES:
+        duty.start(stopping)
+    while not stopping.is_set():
+        tending.join(0.2)  # not `stopping.wait`: a signal's handler would deadlock on its lock
+    consumer.stop()
+    tending.join()
+    pool.close()
+    sign_off()
+
+
+def _index(now: datetime) -> None:
+    from caifeng.store.index import update_index
+
+    update_index()
+
+
+def _analyse(now: datetime) -> None:
+    from caifeng.store.analysis import analyse_all
+
+    analyse_all()
+
+
+DUTIES = (
+    Duty("heartbeat", 10, beat),
+    Duty("schedules", 1, start_due),
+    Duty("paused runs", 1, resume_due),
+    Duty("index", 1, _index),  # apart from the slower steps, so that a new record is found in seconds
+    Duty("analysis", 3, _analyse),
+    Duty("log", 5, lambda now: trim_log()),
+)

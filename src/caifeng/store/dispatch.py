@@ -1,0 +1,67 @@
+"""The workers' side of the queue: which run is next, and what becomes of one whose process has died."""
+
+from collections.abc import Collection
+from contextlib import suppress
+
+from django.db import transaction
+from django.db.models import F, Q, QuerySet
+from django.utils import timezone
+
+from caifeng.records import Note
+from caifeng.store.leases import Lease, LeaseLost, claim, is_held, is_orphan, seize
+from caifeng.store.models import Host, Run
+from caifeng.store.processes import process_name
+from caifeng.store.runs import INTERRUPTED, finish_run
+
+# A crash takes all the runs of a process with it. Those that twice got no further are kept apart until they do,
+# so that only the one that causes the crashes comes to the limit.
+_SUSPECT = Q(crashes__gte=2, done__lte=F("crashed_at"))
+MOST_CRASHES = 4
+
+
+def workers_runs() -> QuerySet[Run]:
+    """Those that are being read, or could be now."""
+    paused = Host.objects.filter(paused_until__gt=timezone.now()).values("site")
+    return _active().filter(command="").exclude(lease_until=None, site__in=paused)
+
+
+def take_next(hosted: Collection[int], seconds: float) -> Lease | None:
+    """Lease the queued run of the highest priority that this process may read beside those it hosts."""
+    queued = workers_runs().filter(lease_until=None).exclude(pk__in=hosted)
+    if not queued.exists():
+        return None
+    read_elsewhere = _active().filter(lease_until__gt=timezone.now()).exclude(holder=process_name())
+    queued = queued.exclude(site__in=read_elsewhere.values("site"))
+    if Run.objects.filter(_SUSPECT, pk__in=hosted).exists():
+        queued = queued.exclude(_SUSPECT)
+    for run_id in queued.order_by("-source__priority", "is_scheduled", "id").values_list("pk", flat=True)[:10]:
+        with suppress(LeaseLost):
+            if lease := claim(run_id, seconds):
+                return lease
+    return None
+
+
+def recover_abandoned() -> set[str]:
+    """Queue again, or end, the runs that no process sees to any longer. Returns the processes that held them."""
+    runs = _active().exclude(lease_until=None, command="").defer("report")
+    abandoned = [run for run in runs if is_orphan(run) or not (run.command or is_held(run))]
+    return {run.holder for run in abandoned if _recover(run)}
+
+
+@transaction.atomic
+def _recover(run: Run) -> bool:
+    is_unchanged = Run.objects.select_for_update().filter(pk=run.pk, lease_until=run.lease_until).exists()
+    if not is_unchanged or (lease := seize(run)) is None:
+        return False
+    crashes = 1 if run.done > run.crashed_at else run.crashes + 1
+    if run.command or run.is_stopping:
+        finish_run(lease, [INTERRUPTED], [])
+    elif crashes >= MOST_CRASHES:
+        finish_run(lease, [Note("worker.crashed", {"count": crashes})], [], has_failed=True)
+    else:
+        lease.release(crashes=crashes, crashed_at=max(run.done, run.crashed_at))
+    return True
+
+
+def _active() -> QuerySet[Run]:
+    return Run.objects.filter(active_for__gt=0)  # unlike "is not null", SQLite answers this from the index
