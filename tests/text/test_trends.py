@@ -31,3 +31,8 @@ def test_an_empty_period():
 
 def test_a_word_counts_once_a_record():
     assert Frequencies.of([["台风", "台风"], []]) == Frequencies(2, {"台风": 1})
+
+
+def test_a_part_of_a_hot_word_is_listed_only_if_it_is_used_apart():
+    now = Frequencies(20, {"厕所改造": 4, "学生厕所改造": 4, "改造": 9, "art": 3, "party": 3})
+    assert [hot.word for hot in hot_words([now], Frequencies(20, {}))] == ["改造", "学生厕所改造", "art", "party"]

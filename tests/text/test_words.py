@@ -79,3 +79,22 @@ SUMMARIES = {
 @pytest.mark.parametrize(("body", "length", "expected"), SUMMARIES.values(), ids=SUMMARIES)
 def test_summaries(body, length, expected):
     assert summary(body, length=length) == expected
+
+
+def test_a_form_s_labels_are_no_keywords():
+    texts = [
+        (name, f"书名: {name}\n索书号：K{n}\nShelf mark: {n}") for n, name in enumerate(["水利志", "地名考", "山歌集"])
+    ]
+    found = common_keywords(texts)
+    assert "水利志" in found
+    assert not {"书名", "索书号", "Shelf mark"} & set(found)
+
+
+def test_a_shared_name_keeps_its_first_character():
+    texts = [(f"{what}通知", f"望舒县文化馆将举办{what}。") for what in ("讲座", "展览", "演出", "培训", "比赛")]
+    assert "望舒县文化馆" in common_keywords(texts, 3)
+
+
+def test_an_english_keyword_does_not_break_off():
+    body = "We fund digital public goods. The digital public goods are free, and digital public goods are open."
+    assert keywords(body, count=1) == ["digital public goods"]

@@ -90,3 +90,16 @@ def test_at_most_sixty_columns():
 @pytest.mark.parametrize("pages", [[], [""], [b"", b"\xff\x00"], ["<p></p>"] * 3])
 def test_pages_with_no_data_give_no_wrapper(pages):
     assert induce(pages) == []
+
+
+def test_a_table_with_no_header_names_no_column_after_its_first_record():
+    rows = "".join(f'<tr><td><a href="/b/{n}">Atlas {n}</a></td><td>Press {n}</td></tr>' for n in range(6))
+    (wrapper,) = induce([page(f"<table>{rows}</table>")])
+    assert not [field.name for field in wrapper.fields if "Atlas" in field.name]
+    assert wrapper.extract(page(f"<table>{rows}</table>"))["link"] == "/b/0"
+
+
+def test_the_site_s_name_is_no_label():
+    top = "<div><b>Harbour Books</b> <span>since long ago</span></div>"
+    pages = [f"<title>Atlas {n} - Harbour Books</title>{top}<h1>Atlas {n}</h1><p>Price: {n}</p>" for n in range(6)]
+    assert "since long ago" not in induce(pages)[0].extract(pages[0]).values()

@@ -64,6 +64,9 @@ FAULTS = {
     "not a table": ("[fields]\nx = 'p'", "bad_value", {"place": "fields.x"}),
     "no fields": ("version = 1", "no_fields", {}),
     "not toml": ("[fields", "bad_toml", {}),
+    "unquoted name": ("[fields]\n书名 = { css = 'h1' }", "unquoted", {"line": 2, "character": "书"}),
+    "curly quotes": ("[fields.x]\r\ncss = “h1”", "odd_character", {"line": 2, "position": 7}),
+    "no-break space": ("version =\xa01", "odd_character", {"number": "U+00A0"}),
     "newer": ("version = 2\nnovelty = true", "newer_version", {"version": 2}),
 }
 

@@ -7,7 +7,7 @@ import typer
 
 from caifeng.cli.common import Lang, terminal
 from caifeng.cli.filters import FilterOptions, Json, Limit, analysis_help, chosen, with_filters
-from caifeng.cli.listing import print_json, print_table, sparkline, tell
+from caifeng.cli.listing import print_json, print_line, print_table, sparkline, tell
 
 if TYPE_CHECKING:
     from caifeng.store.hot_words import HotWords
@@ -52,3 +52,5 @@ def _print_words(found: "HotWords") -> None:
         ("word", "records", "before", "trend", f"each_{found.unit}"),
         ((w.word, w.count, w.before, terminal.say(f"analysis.{w.trend}"), sparkline(w.series)) for w in found.words),
     )
+    if found.records_before and any(word.trend == "steady" for word in found.words):
+        print_line(terminal.say("analysis.steady_means"), "dim")

@@ -1,7 +1,7 @@
 """Hot words: those that more records use than did in the period before."""
 
 import math
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
@@ -12,6 +12,7 @@ Trend = Literal["rising", "steady", "falling"]
 
 SURE = 2.0  # standard errors; a smaller change may well be chance
 NOTABLE = 1.25  # in a large collection even a slight change is sure
+SHORTLIST = 4  # times the words asked for are checked against each other
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,7 +36,8 @@ def hot_words(
     now = _total(steps)
     uses, sign = (before.counts, 1) if falling else (now.counts, -1)
     rises = {word: rise(word, now, before) for word in uses if uses[word] >= least}
-    ranked = sorted(rises, key=lambda word: (sign * rises[word], -uses[word], word))[:count]
+    ranked = sorted(rises, key=lambda word: (sign * rises[word], -uses[word], word))[: SHORTLIST * count]
+    ranked = _without_echoes(ranked, [*steps, before])[:count]
     return [
         HotWord(
             word=word,
@@ -66,6 +68,19 @@ def trend(word: str, now: Frequencies, before: Frequencies) -> Trend:
     if higher < NOTABLE * lower:
         return "steady"
     return "rising" if change > 0 else "falling"
+
+
+def _without_echoes(words: list[str], periods: Sequence[Frequencies]) -> list[str]:
+    """A part of a longer keyword adds nothing when their counts are always the same."""
+    alike = defaultdict(list)
+    for word in words:
+        alike[tuple(period.counts.get(word, 0) for period in periods)].append(word)
+    echoes = {word for group in alike.values() for word in group if any(_is_part(word, other) for other in group)}
+    return [word for word in words if word not in echoes]
+
+
+def _is_part(word: str, other: str) -> bool:
+    return word != other and (f" {word} " in f" {other} " if word.isascii() else word in other)
 
 
 def _share(word: str, period: Frequencies) -> float:

@@ -115,9 +115,16 @@ def column_header(cell: Node) -> str | None:
     if cell.tag not in CELLS or row is None or top is None or top.mem_id == row.mem_id:
         return None
     cells, headers = children(row), children(top)
-    if len(cells) != len(headers):
+    if len(cells) != len(headers) or any(map(_both_link, headers, cells)):
         return None
     return next(text_of(header) for header, own in zip(headers, cells, strict=True) if own.mem_id == cell.mem_id)
+
+
+def _both_link(top: Node, cell: Node) -> bool:
+    """A plain cell that links as the one under it does is a record's. Sortable headers all link."""
+    row = top.parent
+    is_sortable = row is not None and all(other.css_first("a[href]") for other in children(row))
+    return top.tag == "td" and not is_sortable and bool(top.css_first("a[href]") and cell.css_first("a[href]"))
 
 
 def labelled(region: Region, label: str, *, first_text: bool) -> list[Hit]:

@@ -1,6 +1,7 @@
 """Reading a wrapper file. Every fault is refused with its place."""
 
 import math
+import re
 import tomllib
 from collections.abc import Callable, Mapping
 from typing import Any
@@ -76,11 +77,21 @@ def _parse(text: str) -> dict[str, Any]:
     try:
         data = tomllib.loads(text.removeprefix("\ufeff"))
     except (tomllib.TOMLDecodeError, RecursionError) as error:
-        raise Problem("wrapper.bad_toml", detail=str(error)) from None
+        raise _syntax_fault(text.removeprefix("\ufeff"), str(error)) from None
     # Before any other check: a newer file may have keys that this version doesn't know.
     if type(version := data.get("version")) is int and version > VERSION:
         raise Problem("wrapper.newer_version", version=version, supported=VERSION)
     return data
+
+
+def _syntax_fault(text: str, detail: str) -> Problem:
+    """An input method's quotes, a pasted no-break space and an unquoted Chinese name all look right to the eye."""
+    if place := re.search(r"line (\d+), column (\d+)", detail):
+        line, column = map(int, place.groups())
+        if not (character := text.split("\n")[line - 1][column - 1 : column]).isascii():
+            code = "wrapper.unquoted" if character.isalnum() else "wrapper.odd_character"
+            return Problem(code, line=line, position=column, character=character, number=f"U+{ord(character):04X}")
+    return Problem("wrapper.bad_toml", detail=detail)
 
 
 def _check(table: Mapping[str, Any], allowed: Mapping[str, Check], place: str) -> None:

@@ -1,21 +1,25 @@
 """Keywords, as phrases and single words, for one text or several."""
 
 import math
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
 
+from caifeng.text.folding import HAN
 from caifeng.text.keyphrases.candidates import find_candidates
 from caifeng.text.keyphrases.ranking import by_salience, by_textrank
 from caifeng.text.vectors import Frequencies
-from caifeng.text.words import PLAIN, Glossary
+from caifeng.text.words import MAX_CHARACTERS, PLAIN, Glossary, is_function_word, segment
 
 Method = Literal["salience", "textrank"]
 
 OVERLAP = 0.6  # what is left of a phrase's weight once a part of it, or a longer form, is chosen
 SHORTLIST = 50
 FULLER = 0.7  # of a keyword's texts must have a longer form, for that to be shown instead
+LEAST_USES = 5  # before a character that precedes them all is taken for a part of the keyword
+_HAN_END = re.compile(f"[{HAN}]{{2}}$")
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,6 +73,7 @@ def common_keywords(
 ) -> list[str]:
     """The keywords that several texts, each a title and a body, share: those of a run or a cluster."""
     totals, uses, spellings = defaultdict[str, float](float), Counter[str](), dict[str, str]()
+    texts = list(texts)
     for title, body in texts:
         found = weighted_keywords(body, title, SHORTLIST, method=method, glossary=glossary, frequencies=frequencies)
         for keyword in found:
@@ -78,7 +83,23 @@ def common_keywords(
     weights = {key: total * uses[key] for key, total in totals.items()}
     fullest = [_fullest(key, uses) for key, _ in _varied(weights, 2 * count, 0)]
     kept = [key for at, key in enumerate(fullest) if all(_novelty(key, better, 0) for better in fullest[:at])]
-    return [spellings[key] for key in kept[:count]]
+    return [_with_its_start(spellings[key], texts, glossary) for key in kept[:count]]
+
+
+def _with_its_start(keyword: str, texts: list[tuple[str, str]], glossary: Glossary) -> str:
+    """An unknown name loses its first character when that is a word too, as 望 of 望舒县. It then always precedes."""
+    uses = [use for parts in texts for part in parts for use in _before(keyword, part[:MAX_CHARACTERS])]
+    if len(uses) < LEAST_USES or len({use[-1:] for use in uses}) > 1 or not _HAN_END.search(uses[0] + keyword[0]):
+        return keyword
+    for use in uses[:LEAST_USES]:
+        word = next((word for word in segment(use + keyword, glossary) if word.end == len(use)), None)
+        if not word or len(word.text) > 1 or is_function_word(word) or word.text in glossary.ignored:
+            return keyword
+    return uses[0][-1] + keyword
+
+
+def _before(keyword: str, text: str) -> list[str]:
+    return [piece[-6:] for piece in text.split(keyword)[:-1]]
 
 
 def _fullest(key: str, uses: Counter[str]) -> str:

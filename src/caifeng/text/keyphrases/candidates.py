@@ -1,14 +1,17 @@
 """The words and runs of words that could be keywords."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from caifeng.text.folding import normalise
+from caifeng.text.folding import HAN, normalise
 from caifeng.text.vocabulary import load
 from caifeng.text.words import TERM, Glossary, Word, is_content, is_function_word, segment
 
 MAX_WORDS = 4
 MAX_LENGTH = 10
+# A form's or a notice's own words, such as 联系电话： or "Venue:" at the start of a line.
+_LABEL = re.compile(rf"(?<=\n)[ \u3000]*(?:[{HAN}]{{2,5}}|[A-Z][a-z]+(?: [A-Za-z]+)?) ?[:：]")
 
 
 @dataclass(slots=True)
@@ -29,7 +32,7 @@ class Candidate:
 
 def find_candidates(title: str, body: str, glossary: Glossary) -> tuple[dict[str, Candidate], list[list[Word]]]:
     """Candidates by their normalised text, and the runs of words that they came from."""
-    text = f"{title}\n{body}"
+    text = title + _LABEL.sub(lambda label: "" if label[0].strip(" :：") not in title else label[0], f"\n{body}")
     runs = list(_runs(segment(text, glossary), text, glossary))
     found: dict[str, Candidate] = {}
     position = 0

@@ -40,6 +40,8 @@ def _prominence(candidate: Candidate) -> float:
 
 def _independence(candidate: Candidate) -> float:
     """A piece that only ever occurs inside one longer phrase is better told by that phrase."""
+    if candidate.words[1:] and candidate.words[-1].tag == "eng" and candidate.whole < candidate.count / 4:
+        return 0.3  # English has no tags here to show that "digital public" breaks off
     if candidate.whole:
         return 1
     return 0.4 if len(candidate.settings) == 1 < candidate.count else 0.55

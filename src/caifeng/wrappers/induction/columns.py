@@ -7,7 +7,7 @@ from dataclasses import replace
 from itertools import count, islice
 
 from caifeng.wrappers import labels
-from caifeng.wrappers.dom import HEADINGS, Node, element_of, squash
+from caifeng.wrappers.dom import HEADINGS, Node, element_of, squash, text_of
 from caifeng.wrappers.fields import Field, Scores
 from caifeng.wrappers.induction.ranking import ranked_slots
 from caifeng.wrappers.induction.slots import Slot
@@ -108,8 +108,10 @@ def _by_markup(chain: Sequence[Node], region: Region) -> str | None:
 
 
 def _header(slot: Slot, regions: Sequence[Region]) -> str | None:
-    cells = (chain_to(cell.spot.node, regions[n].root)[-2:-1] for n, cell in slot.cells.items() if regions[n].is_row)
-    headers = Counter(labels.column_header(cell) for found in cells for cell in found)
+    chains = (chain_to(cell.spot.node, regions[n].root) for n, cell in slot.cells.items() if regions[n].is_row)
+    cells = [cell for chain in chains for cell in chain[-2:-1]]
+    headers = Counter(map(labels.column_header, cells))
     header = next(iter(headers.most_common(1)), (None, 0))[0]
     # A table with no header row has a record at its top.
-    return header if header and header not in slot.values and len(header) <= labels.LONGEST else None
+    is_record = header in slot.values or header in map(text_of, cells)
+    return header if header and not is_record and len(header) <= labels.LONGEST else None

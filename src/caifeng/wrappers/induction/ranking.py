@@ -56,7 +56,8 @@ def _is_data(slot: Slot, regions: Sequence[Region], subjects: Sequence[Subject])
     if len(regions) == 1:
         return bool(slot.label) or _is_heading(slot)
     is_plain = slot.key.part and len(slot.values[0]) < 40 and parent_tag(_first(slot).spot.node) != "a"
-    return bool(slot.label and is_plain) and _closeness(slot, subjects) > 0.7
+    is_banner = all(subject.names(slot.label or "") for subject in subjects)  # the site's name, in every title
+    return bool(slot.label and is_plain and not is_banner) and _closeness(slot, subjects) > 0.7
 
 
 def _worth(slot: Slot, regions: Sequence[Region], subjects: Sequence[Subject]) -> float:
