@@ -7,12 +7,12 @@ from django.http import QueryDict
 
 from caifeng.records import Problem
 from caifeng.store.filters import Days, Filter
-from caifeng.store.models import Source, Topic
+from caifeng.store.models import Source, Topic, User
 from caifeng.store.values import storable
 
 
-def filter_from_query(query: QueryDict | str) -> Filter:
-    """Sources and topics go by id, so that renaming one breaks no saved view."""
+def filter_from_query(query: QueryDict | str, user: User | None = None) -> Filter:
+    """Sources and topics go by id, so that renaming one breaks no saved view. `favourites` are the user's own."""
     query = QueryDict(query) if isinstance(query, str) else query
     sources, topics = _values(query, "source"), _values(query, "topic")
     names = list(Topic.objects.filter(pk__in=_ids(topics)).values_list("name", flat=True)) if topics else []
@@ -29,7 +29,8 @@ def filter_from_query(query: QueryDict | str) -> Filter:
         tones=_values(query, "tone"),
         held=_days(query, "held_"),
         collected=_days(query, "collected_"),
-        words=query.get("q", ""),
+        words=storable(query.get("q", "")),
+        favourites_of=(user.pk if user else 0) if query.get("favourites") else None,
     )
 
 

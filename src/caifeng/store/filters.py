@@ -9,12 +9,11 @@ from operator import or_
 from typing import Any, TypeVar
 from zoneinfo import ZoneInfo
 
-from django.db.models import F, Q, QuerySet, TextField, Value
-from django.db.models.fields.json import KT
-from django.db.models.functions import Coalesce, Left, NullIf
+from django.db.models import F, Q, QuerySet
 
 from caifeng.store.index import matching, update_index
 from caifeng.store.models import Analysis, Record, Source, Topic
+from caifeng.store.models.reading import Favourite
 from caifeng.store.pending import catch_up
 from caifeng.store.time_limit import time_limit
 from caifeng.store.tone import TONE
@@ -55,6 +54,7 @@ class Filter:
     words: str = ""  # as typed into a search box
     keep_undated: bool = False
     with_copies: bool = False  # each notice's own events, as read from it alone
+    favourites_of: int | None = None  # a user's id
 
     @property
     def asks_for_events(self) -> bool:
@@ -63,20 +63,23 @@ class Filter:
 
 def select(wanted: Filter) -> QuerySet[Record]:
     """The records, once the analysis that the filter needs has caught up. The costlier parts see the fewest."""
-    rows = Record.objects.filter(_stated(wanted), _published(wanted), _collected(wanted.collected))
-    rows = _with_words(_held(rows, wanted.held), wanted.words)
-    if wanted.topics:
-        rows = in_topics(rows, [find_topic(name) for name in wanted.topics])
-    if wanted.tones:
-        catch_up(TONE, articles_of(rows))
-        rows = rows.filter(_through_articles(Analysis.objects.filter(tone__in=wanted.tones)))
-    return rows
+    return _select(wanted, with_events=True)
 
 
 def select_once(wanted: Filter) -> QuerySet[Record]:
     """Without events, unless they are asked for: an article would otherwise show and count once for each."""
-    rows = select(wanted)
-    return rows if wanted.asks_for_events else rows.exclude(kind="activity")
+    return _select(wanted, with_events=wanted.asks_for_events)
+
+
+def _select(wanted: Filter, with_events: bool) -> QuerySet[Record]:
+    rows = Record.objects.filter(_stated(wanted), _published(wanted, with_events), _collected(wanted.collected))
+    rows = _with_words(_held(rows if with_events else rows.exclude(kind="activity"), wanted.held), wanted.words)
+    if wanted.topics:
+        rows = in_topics(rows, [find_topic(name) for name in wanted.topics], with_events)
+    if wanted.tones:
+        catch_up(TONE, articles_of(rows))
+        rows = rows.filter(_through_articles(Analysis.objects.filter(tone__in=wanted.tones), with_events))
+    return rows
 
 
 def select_articles(wanted: Filter) -> QuerySet[Record]:
@@ -84,13 +87,13 @@ def select_articles(wanted: Filter) -> QuerySet[Record]:
     return articles_of(select(wanted)) if wanted.asks_for_events else select_once(wanted)
 
 
-def in_topics(rows: QuerySet[Record], topics: Iterable[Topic]) -> QuerySet[Record]:
+def in_topics(rows: QuerySet[Record], topics: Iterable[Topic], with_events: bool = True) -> QuerySet[Record]:
     match_new_records(articles_of(rows))
-    return rows.filter(reduce(or_, (_through_articles(members(topic)) for topic in topics)))
+    return rows.filter(reduce(or_, (_through_articles(members(topic), with_events) for topic in topics)))
 
 
 def articles_of(rows: QuerySet[Record]) -> QuerySet[Record]:
-    told = Q(kind="news", key__in=rows.filter(kind="activity").values("key"))
+    told = Q(kind="news", deleted=None, key__in=rows.filter(kind="activity").values("key"))
     return Record.objects.filter(Q(pk__in=rows.exclude(kind="activity").values("pk")) | told)
 
 
@@ -105,17 +108,21 @@ def _stated(wanted: Filter) -> Q:
     lists = {"kind__in": wanted.kinds, "source__group__in": wanted.groups, "column__in": columns}
     stated = Q(*((lookup, values) for lookup, values in lists.items() if values))
     stated &= Q(deleted=None)
+    if wanted.favourites_of is not None:
+        stated &= Q(pk__in=Favourite.objects.filter(user=wanted.favourites_of).values("record"))
     if wanted.sources is not None:
         stated &= Q(source__in=wanted.sources)
     return stated if wanted.with_copies else stated & Q(same_as=None)
 
 
-def _published(wanted: Filter) -> Q:
+def _published(wanted: Filter, with_events: bool) -> Q:
     if not (wanted.since or wanted.until):
         return Q()
     days = (wanted.since or date.min, wanted.until or date.max)
-    told_then = Record.objects.filter(day__range=days, same_as__isnull=False).values("same_as")
-    kept = Q(day__range=days) | Q(pk__in=told_then)
+    kept = Q(day__range=days)
+    if with_events:
+        told_then = Record.objects.filter(same_as__gt=0, day__range=days, kind="activity", deleted=None)
+        kept |= Q(pk__in=told_then.values("same_as"))
     return kept | Q(day=None) if wanted.keep_undated else kept
 
 
@@ -132,14 +139,7 @@ def _collected_in(days: Days, zone: ZoneInfo) -> Q:
 def _held(rows: QuerySet[Record], days: Days) -> QuerySet[Record]:
     if not days:
         return rows
-    events = rows.filter(kind="activity").alias(first=_event_day("start"), last=_event_day("end", "start"))
-    return events.filter(first__lte=str(days.until or date.max), last__gte=str(days.since or date.min))
-
-
-def _event_day(*names: str) -> Left:
-    """The first of these that is stated, in ISO form. Some databases give JSON's null as a word."""
-    values = (KT(f"{column}__{name}") for name in names for column in ("linked", "fields"))
-    return Left(Coalesce(*(NullIf(value, Value("null"), output_field=TextField()) for value in values)), 10)
+    return rows.filter(last_day__gte=days.since or date.min, first_day__lte=days.until or date.max)
 
 
 def _with_words(rows: QuerySet[Record], words: str) -> QuerySet[Record]:
@@ -151,7 +151,9 @@ def _with_words(rows: QuerySet[Record], words: str) -> QuerySet[Record]:
     return rows.filter(pk__in=matching(query).values("record"))
 
 
-def _through_articles(results: QuerySet[Any]) -> Q:
+def _through_articles(results: QuerySet[Any], with_events: bool) -> Q:
     """The records that have these results of analysis, and the events that they tell of."""
-    events = Q(kind="activity", key__in=results.filter(record__kind="news").values("record__key"))
-    return Q(pk__in=results.values("record")) | events
+    own = Q(pk__in=results.values("record"))
+    if not with_events:
+        return own
+    return own | Q(kind="activity", key__in=results.filter(record__kind="news").values("record__key"))

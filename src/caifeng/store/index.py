@@ -1,5 +1,6 @@
 """The search index. A database's own index only narrows the candidates: their stored text always decides."""
 
+from collections.abc import Sequence
 from functools import reduce
 from operator import and_, or_
 from typing import Protocol
@@ -8,10 +9,10 @@ from django.db import connection, transaction
 from django.db.models import Q, QuerySet
 from django.db.models.expressions import RawSQL
 
-from caifeng.store.bulk import insert
+from caifeng.store.bulk import chunks, insert
 from caifeng.store.models import SearchText
 from caifeng.store.pending import Step, catch_up, requeue
-from caifeng.store.texts import Text
+from caifeng.store.texts import Text, texts_of
 from caifeng.text.search import And, Not, Query, Term, index_query, index_tokens, needle, searchable
 
 Entry = tuple[str, str, str]  # the searchable title, the searchable text, and the tokens
@@ -23,6 +24,8 @@ class Narrower(Protocol):
 
     def candidates(self, tokens: Query) -> Q: ...
 
+    def count(self, tokens: Query, most: int) -> int: ...
+
     def clear(self) -> None: ...
 
 
@@ -32,6 +35,9 @@ class _Scan:
 
     def candidates(self, tokens: Query) -> Q:
         return Q()
+
+    def count(self, tokens: Query, most: int) -> int:
+        return SearchText.objects.all()[:most].count()
 
     def clear(self) -> None:
         pass
@@ -44,6 +50,12 @@ class _Fts5:
 
     def candidates(self, tokens: Query) -> Q:
         return Q(pk__in=RawSQL("SELECT rowid FROM store_tokens WHERE store_tokens MATCH %s", [self._worded(tokens)]))
+
+    def count(self, tokens: Query, most: int) -> int:
+        sql = "SELECT count(*) FROM (SELECT rowid FROM store_tokens WHERE store_tokens MATCH %s LIMIT %s)"
+        with connection.cursor() as cursor:
+            cursor.execute(sql, [self._worded(tokens), most])
+            return int(cursor.fetchone()[0])
 
     def clear(self) -> None:
         with connection.cursor() as cursor:
@@ -61,8 +73,18 @@ NARROWERS: dict[str, Narrower] = {"sqlite": _Fts5()}
 
 def matching(query: Query) -> QuerySet[SearchText]:
     """As far as records have been indexed."""
+    return candidates(query).filter(holds(query, "text"))
+
+
+def candidates(query: Query) -> QuerySet[SearchText]:
     tokens = index_query(query)
-    return SearchText.objects.filter(_narrower().candidates(tokens) if tokens else Q(), holds(query, "text"))
+    return SearchText.objects.filter(_narrower().candidates(tokens) if tokens else Q())
+
+
+def count_candidates(query: Query, most: int) -> int:
+    """A quick upper bound on the matches, or `most` if that is lower."""
+    tokens = index_query(query)
+    return _narrower().count(tokens, most) if tokens else most
 
 
 def holds(query: Query, column: str) -> Q:
@@ -75,6 +97,12 @@ def holds(query: Query, column: str) -> Q:
 
 def update_index() -> None:
     catch_up(INDEX)
+
+
+def index_now(ids: Sequence[int]) -> None:
+    """For what a user has just written, and will look for before the worker has caught up."""
+    for chunk in chunks(ids):
+        _save(_entries(texts_of(chunk)))
 
 
 def rebuild_index() -> None:

@@ -1,6 +1,6 @@
 """Writing a page's records, and reading them back as values."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 from datetime import date, datetime
 from typing import cast
@@ -9,59 +9,45 @@ from zoneinfo import ZoneInfo
 from django.utils import timezone
 
 from caifeng import records
+from caifeng.store.contents import extraction, put
 from caifeng.store.models import Record, Source
+from caifeng.store.rewriting import rewrite_page
 from caifeng.store.sources import display_name
-from caifeng.store.values import from_json, storable, to_json
+from caifeng.store.values import from_json
 from caifeng.urls import digest
-
-_REWRITTEN = ["digest", "changed_run", "day", "time", "url", "title", "column", "flags", "body", "fields", "evidence"]
 
 
 def save_records(source_id: int, run_id: int | None, pages: Mapping[str, list[records.Record]]) -> int:
-    """Replace each page's records. Returns how many articles are new or changed."""
-    known = Record.objects.filter(source_id=source_id, kind__in=records.KINDS, key__in=list(pages))
-    held = {row[:3]: row[3:] for row in known.values_list("key", "kind", "position", "id", "digest", "changed_run_id")}
+    """Replace each page's records, keeping what users did to them. Returns how many articles are new or changed."""
+    held = defaultdict(list)
+    for row in Record.objects.filter(source_id=source_id, kind__in=records.KINDS, key__in=list(pages)):
+        held[row.key].append(row)
     added, touched = [], 0
-    for row in _rows(source_id, run_id, pages):
-        pk, old_digest, old_run = held.pop((row.key, row.kind, row.position), (None, "", None))
-        touched += row.kind == "news" and row.digest != old_digest
-        if pk is None:
-            added.append(row)
-            continue
-        row.pk = pk
-        row.changed_run_id = old_run if row.digest == old_digest else run_id
-        row.save(update_fields=[*_REWRITTEN, "is_pending"])
+    for key, found in pages.items():
+        rows = list(_rows(source_id, run_id, key, found))
+        known = {row.digest for row in held[key] if row.kind == "news"}
+        touched += sum(row.kind == "news" and row.digest not in known for row in rows)
+        added += rewrite_page(held[key], rows, run_id) if held[key] else rows
     Record.objects.bulk_create(added)
-    if held:
-        Record.objects.filter(pk__in=[pk for pk, *_ in held.values()]).delete()
     return touched
 
 
-def _rows(source_id: int, run_id: int | None, pages: Mapping[str, list[records.Record]]) -> Iterator[Record]:
-    now = timezone.now()
-    for key, found in pages.items():
-        positions: Counter[str] = Counter()
-        for record in found:
-            published = record.published
-            yield Record(
-                source_id=source_id,
-                key=key,
-                kind=record.kind,
-                position=positions[record.kind],
-                digest=_digest(record),
-                first_run_id=run_id,
-                day=published.date() if isinstance(published, datetime) else published,
-                time=published.time() if isinstance(published, datetime) else None,
-                collected=now,
-                url=storable(record.url),
-                title=record.title and storable(record.title),
-                column=storable(record.column),
-                flags=record.flags,
-                body=storable(record.body),
-                fields=to_json(record.fields),
-                evidence=[[e.field, e.text, e.rule, e.where, e.span] for e in record.evidence],
-            )
-            positions[record.kind] += 1
+def _rows(source_id: int, run_id: int | None, key: str, found: list[records.Record]) -> Iterator[Record]:
+    now, positions = timezone.now(), Counter[str]()
+    for record in found:
+        row = Record(
+            source_id=source_id,
+            key=key,
+            kind=record.kind,
+            position=positions[record.kind],
+            digest=_digest(record),
+            first_run_id=run_id,
+            collected=now,
+            updated=now,
+        )
+        put(row, extraction(record))
+        yield row
+        positions[record.kind] += 1
 
 
 def _digest(record: records.Record) -> str:

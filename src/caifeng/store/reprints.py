@@ -47,12 +47,25 @@ def reprinted_stories(ids: Sequence[int]) -> list[list[Record]]:
 def fold(ids: Sequence[int]) -> list[int]:
     """Each story once, as the earliest of its records among these, in the place of the first."""
     numbers, earliest = _story_numbers(ids), dict[int, int]()
-    for pk in (
-        Record.objects.filter(analysis__story__isnull=False).order_by(*_EARLIEST_FIRST).values_list("id", flat=True)
-    ):
+    for pk, number in _members(numbers.values()):
         if pk in numbers:
-            earliest.setdefault(numbers[pk], pk)
+            earliest.setdefault(number, pk)
     return list(dict.fromkeys(earliest.get(numbers.get(pk, 0), pk) for pk in ids))
+
+
+def retellings(ids: Sequence[int], rows: QuerySet[Record]) -> set[int]:
+    """Those of `ids` whose story an earlier one of `rows` tells: for folding a long list a page at a time."""
+    members = _members(_story_numbers(ids).values())
+    among = {pk for chunk in chunks(members, 900) for pk in _ids_among(rows, [pk for pk, _ in chunk])}
+    earliest = {number: pk for pk, number in reversed(members) if pk in among}
+    return {pk for pk, number in members if earliest.get(number, pk) != pk}.intersection(ids)
+
+
+def printing_counts(ids: Sequence[int]) -> dict[int, int]:
+    """How many records tell the story of each of these that has reprints."""
+    numbers = _story_numbers(ids)
+    sizes = Counter(number for _, number in _members(numbers.values()))
+    return {pk: sizes[number] for pk, number in numbers.items() if sizes[number] > 1}
 
 
 def find_reprints(within: Within = None) -> None:
@@ -61,8 +74,18 @@ def find_reprints(within: Within = None) -> None:
 
 
 def _printings() -> QuerySet[Record]:
-    rows = Record.objects.select_related("source", "analysis").defer("body", "fields", "evidence", "source__learned")
-    return rows.order_by(*_EARLIEST_FIRST)
+    rows = Record.objects.filter(deleted=None).select_related("source", "analysis")
+    return rows.defer("body", "fields", "evidence", "extracted", "source__learned").order_by(*_EARLIEST_FIRST)
+
+
+def _members(numbers: Iterable[int]) -> list[tuple[int, int]]:
+    """The records of these stories with their story's number, each story's earliest first."""
+    rows = Record.objects.filter(deleted=None).order_by(*_EARLIEST_FIRST).values_list("id", "analysis__story")
+    return [pair for chunk in chunks(list(set(numbers)), 900) for pair in rows.filter(analysis__story__in=chunk)]
+
+
+def _ids_among(rows: QuerySet[Record], ids: list[int]) -> Iterable[int]:
+    return rows.filter(pk__in=ids).order_by().values_list("id", flat=True)
 
 
 def _story_numbers(ids: Sequence[int]) -> dict[int, int]:

@@ -28,17 +28,17 @@ def search(wanted: Filter, *, every_record: bool = False) -> list[int]:
     An article stands for its events, unless the filter asks for events or `every_record` is set.
     """
     rows = select(wanted) if every_record else select_once(wanted)
-    return fetch(_ranked(rows, parse(wanted.words)).values_list("id", flat=True), wanted)
+    return fetch(ranked(rows, parse(wanted.words)).values_list("id", flat=True), wanted)
 
 
 def hits(ids: Sequence[int], words: str) -> list[Hit]:
     """For one page of results."""
-    rows = Record.objects.select_related("source").defer("evidence", "source__learned").in_bulk(ids)
+    rows = Record.objects.select_related("source").defer("evidence", "extracted", "source__learned").in_bulk(ids)
     query = parse(words)
     return [_hit(rows[pk], query) for pk in ids if pk in rows]
 
 
-def _ranked(rows: QuerySet[Record], query: Query | None) -> QuerySet[Record]:
+def ranked(rows: QuerySet[Record], query: Query | None) -> QuerySet[Record]:
     by_title = [Case(When(holds(query, "search_text__title"), then=0), default=1)] if query else []
     return rows.order_by(*by_title, *NEWEST_FIRST, "id")
 

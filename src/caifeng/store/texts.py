@@ -34,8 +34,8 @@ class Text:
 
 
 def texts_of(ids: Iterable[int]) -> list[Text]:
-    """In the order of their ids."""
-    rows = Record.objects.filter(pk__in=list(ids)).order_by("id")
+    """In the order of their ids. What is in the trash has no text, and so is never analysed."""
+    rows = Record.objects.filter(pk__in=list(ids), deleted=None).order_by("id")
     return [_text(*row) for row in rows.values_list("id", "kind", "source_id", "title", "body", "fields")]
 
 
@@ -49,7 +49,7 @@ def _text(pk: int, kind: str, source_id: int, title: str | None, body: str, fiel
 
 def find_record(number: int) -> Record:
     record = Record.objects.select_related("source").filter(pk=number).first() if 0 < number <= _LARGEST_ID else None
-    if record is None:
+    if record is None or record.deleted:
         raise Problem("search.no_such_record", id=number)
     return record
 

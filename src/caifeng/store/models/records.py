@@ -6,9 +6,14 @@ from django.utils import timezone
 from caifeng.store.models.accounts import User
 from caifeng.store.models.sources import KEY_LENGTH, Run, Source
 
+COLUMN_LENGTH = 200
+_SIFTED = ["kind", "same_as", "deleted", "column"]
+
 
 class Record(models.Model):
-    source = models.ForeignKey(Source, on_delete=models.CASCADE)
+    """Its columns hold what a reader sees, corrections included."""
+
+    source = models.ForeignKey(Source, on_delete=models.CASCADE, db_index=False)
     key = models.CharField(max_length=KEY_LENGTH)
     kind = models.CharField(max_length=16)
     position = models.IntegerField()  # among its page's records of this kind
@@ -16,23 +21,51 @@ class Record(models.Model):
     first_run = models.ForeignKey(Run, null=True, on_delete=models.SET_NULL, related_name="+")
     changed_run = models.ForeignKey(Run, null=True, on_delete=models.SET_NULL, related_name="+")
     # Set on an event that another record tells as well, and on a profile that a better one outranks.
-    same_as = models.ForeignKey("self", null=True, on_delete=models.SET_NULL, related_name="copies")
+    same_as = models.ForeignKey("self", null=True, on_delete=models.SET_NULL, related_name="copies", db_index=False)
     # Set by whatever writes its text, and cleared when search and analysis have queued it.
     is_pending = models.BooleanField(default=True, db_index=True)
-    day = models.DateField(null=True, db_index=True)  # as the page shows it
+    day = models.DateField(null=True)  # as the page shows it
     time = models.TimeField(null=True)
+    first_day = models.DateField(null=True)  # of an event, with what its copies add
+    last_day = models.DateField(null=True)
     collected = models.DateTimeField()
     updated = models.DateTimeField(default=timezone.now, db_index=True)  # when anything that a reader sees last changed
     deleted = models.DateTimeField(null=True)  # when it went to the trash
     owner = models.ForeignKey(User, null=True, on_delete=models.SET_NULL, related_name="+")  # who entered it by hand
     url = models.TextField()
     title = models.TextField(null=True)
-    column = models.TextField()
+    column = models.CharField(max_length=COLUMN_LENGTH)
     flags = models.JSONField()
     linked = models.JSONField(null=True)  # the values that its copies add
+    corrections = models.JSONField(null=True)  # by field: the value, and who gave it when
     body = models.TextField()
     fields = models.JSONField()
     evidence = models.JSONField()
+    extracted = models.JSONField(null=True)  # of a corrected record: its `contents.Content` without the corrections
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["source", "kind", "key", "position"], name="one_record_a_place")]
+        # Lists and counts are answered from these alone: rows are wide, and reading them all takes ten times as long.
+        # An index of a column that is nearly always null would tempt SQLite to use it for "is null".
+        indexes = [
+            models.Index(name="newest_records", fields=["-day", "-time", "id", "source", *_SIFTED]),
+            models.Index(name="newest_of_a_source", fields=["source", "-day", "-time", "id", *_SIFTED]),
+            models.Index(name="copies", fields=["same_as", "day"], condition=models.Q(same_as__isnull=False)),
+            models.Index(name="trash", fields=["deleted"], condition=models.Q(deleted__isnull=False)),
+            models.Index(
+                name="events_by_day",
+                fields=["last_day", "first_day", "source", *_SIFTED],
+                condition=models.Q(last_day__isnull=False),
+            ),
+        ]
+
+
+class Version(models.Model):
+    """What one change replaced."""
+
+    record = models.ForeignKey(Record, on_delete=models.CASCADE, related_name="versions")
+    at = models.DateTimeField(default=timezone.now)
+    cause = models.CharField(max_length=16)  # a `version.*` message
+    run = models.ForeignKey(Run, null=True, on_delete=models.SET_NULL, related_name="+")
+    username = models.CharField(max_length=150, default="")
+    changes = models.JSONField()  # [field, old value, new value] triples
