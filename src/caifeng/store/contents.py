@@ -1,6 +1,6 @@
 """What a record says, as plain JSON: the form in which it is corrected, compared and kept as a version."""
 
-from datetime import date, datetime
+from datetime import date, datetime, time
 from html import escape
 from typing import Any, TypedDict, cast
 
@@ -11,8 +11,9 @@ from caifeng.store.values import parse_moment, storable, to_json
 
 ITEM_VALUE = "values."  # before the name of one of an item's own fields
 SHARED = ("title", "published", "credit", "body", "url", "column")  # by an article and its events
+IN_TIME = ("first_day", "first_time", "last_day")
 WRITTEN = [
-    *("url", "title", "day", "time", "first_day", "last_day", "column", "flags"),
+    *("url", "title", "day", "time", *IN_TIME, "column", "flags"),
     *("body", "fields", "evidence", "corrections", "extracted"),
 ]
 
@@ -82,16 +83,20 @@ def put(row: Record, extracted: Content, corrections: Corrections | None = None)
     row.url, row.title, row.body = content["url"], content["title"], content["body"]
     row.column, row.flags = content["column"][:COLUMN_LENGTH], content["flags"]
     row.fields, row.evidence = content["fields"], content["evidence"]
-    published = parse_moment(content["published"])
-    row.day, row.time = (published.date(), published.time()) if isinstance(published, datetime) else (published, None)
+    row.day, row.time = _day_and_time(content["published"])
     place_in_time(row)
 
 
 def place_in_time(row: Record) -> None:
     values = row.fields | (row.linked or {}) if row.kind == "activity" else {}
     start = values.get("start")
-    row.first_day = date.fromisoformat(start[:10]) if start else None
-    row.last_day = date.fromisoformat(max(values.get("end") or start, start)[:10]) if start else None
+    row.first_day, row.first_time = _day_and_time(start)
+    row.last_day = _day_and_time(max(values.get("end") or start, start))[0] if start else None
+
+
+def _day_and_time(text: str | None) -> tuple[date | None, time | None]:
+    moment = parse_moment(text)
+    return (moment.date(), moment.time()) if isinstance(moment, datetime) else (moment, None)
 
 
 def paragraphs(body: str) -> str:

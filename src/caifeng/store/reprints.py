@@ -1,7 +1,7 @@
 """One story on several pages: found through shared MinHash keys, never by comparing all pairs."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
 from django.db.models import F, QuerySet
@@ -53,10 +53,10 @@ def fold(ids: Sequence[int]) -> list[int]:
     return list(dict.fromkeys(earliest.get(numbers.get(pk, 0), pk) for pk in ids))
 
 
-def retellings(ids: Sequence[int], rows: QuerySet[Record]) -> set[int]:
-    """Those of `ids` whose story an earlier one of `rows` tells: for folding a long list a page at a time."""
+def retellings(ids: Sequence[int], listed: Callable[[list[int]], set[int]]) -> set[int]:
+    """Those of `ids` whose story an earlier record tells, of those that `listed` keeps: to fold a page at a time."""
     members = _members(_story_numbers(ids).values())
-    among = {pk for chunk in chunks(members, 900) for pk in _ids_among(rows, [pk for pk, _ in chunk])}
+    among = listed([pk for pk, _ in members])
     earliest = {number: pk for pk, number in reversed(members) if pk in among}
     return {pk for pk, number in members if earliest.get(number, pk) != pk}.intersection(ids)
 
@@ -82,10 +82,6 @@ def _members(numbers: Iterable[int]) -> list[tuple[int, int]]:
     """The records of these stories with their story's number, each story's earliest first."""
     rows = Record.objects.filter(deleted=None).order_by(*_EARLIEST_FIRST).values_list("id", "analysis__story")
     return [pair for chunk in chunks(list(set(numbers)), 900) for pair in rows.filter(analysis__story__in=chunk)]
-
-
-def _ids_among(rows: QuerySet[Record], ids: list[int]) -> Iterable[int]:
-    return rows.filter(pk__in=ids).order_by().values_list("id", flat=True)
 
 
 def _story_numbers(ids: Sequence[int]) -> dict[int, int]:

@@ -7,7 +7,7 @@ from django.utils import timezone
 
 from caifeng.extract.venues import Notice, link_events, merge_events
 from caifeng.records import Activity
-from caifeng.store.contents import place_in_time
+from caifeng.store.contents import IN_TIME, place_in_time
 from caifeng.store.models import Page, Record
 from caifeng.store.records import published_of
 from caifeng.store.values import from_json, to_json
@@ -27,7 +27,7 @@ def settle_venue(source_id: int) -> None:
         if (link := links.get(row.pk, (None, None))) != (row.same_as_id, row.linked):
             (row.same_as_id, row.linked), row.updated = link, timezone.now()
             place_in_time(row)
-            row.save(update_fields=["same_as", "linked", "first_day", "last_day", "updated"])
+            row.save(update_fields=["same_as", "linked", *IN_TIME, "updated"])
 
 
 def _event_links(rows: list[Record]) -> Links:

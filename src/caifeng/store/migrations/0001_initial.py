@@ -223,19 +223,24 @@ class Migration(migrations.Migration):
                 ("position", models.IntegerField()),
                 ("digest", models.CharField(max_length=32)),
                 ("is_pending", models.BooleanField(db_index=True, default=True)),
-                ("day", models.DateField(db_index=True, null=True)),
+                ("day", models.DateField(null=True)),
                 ("time", models.TimeField(null=True)),
+                ("first_day", models.DateField(null=True)),
+                ("first_time", models.TimeField(null=True)),
+                ("last_day", models.DateField(null=True)),
                 ("collected", models.DateTimeField()),
                 ("updated", models.DateTimeField(db_index=True, default=django.utils.timezone.now)),
                 ("deleted", models.DateTimeField(null=True)),
                 ("url", models.TextField()),
                 ("title", models.TextField(null=True)),
-                ("column", models.TextField()),
+                ("column", models.CharField(max_length=200)),
                 ("flags", models.JSONField()),
                 ("linked", models.JSONField(null=True)),
+                ("corrections", models.JSONField(null=True)),
                 ("body", models.TextField()),
                 ("fields", models.JSONField()),
                 ("evidence", models.JSONField()),
+                ("extracted", models.JSONField(null=True)),
                 (
                     "owner",
                     models.ForeignKey(
@@ -248,6 +253,7 @@ class Migration(migrations.Migration):
                 (
                     "same_as",
                     models.ForeignKey(
+                        db_index=False,
                         null=True,
                         on_delete=django.db.models.deletion.SET_NULL,
                         related_name="copies",
@@ -516,7 +522,7 @@ class Migration(migrations.Migration):
         migrations.AddField(
             model_name="record",
             name="source",
-            field=models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, to="store.source"),
+            field=models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, to="store.source"),
         ),
         migrations.CreateModel(
             name="Page",
@@ -632,6 +638,28 @@ class Migration(migrations.Migration):
                         on_delete=django.db.models.deletion.CASCADE,
                         related_name="marks",
                         to="store.topic",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Version",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("cause", models.CharField(max_length=16)),
+                ("username", models.CharField(default="", max_length=150)),
+                ("changes", models.JSONField()),
+                (
+                    "record",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="versions", to="store.record"
+                    ),
+                ),
+                (
+                    "run",
+                    models.ForeignKey(
+                        null=True, on_delete=django.db.models.deletion.SET_NULL, related_name="+", to="store.run"
                     ),
                 ),
             ],
@@ -763,6 +791,28 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="Favourite",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "record",
+                    models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name="+", to="store.record"),
+                ),
+                (
+                    "user",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="favourites",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+            options={
+                "constraints": [models.UniqueConstraint(fields=("user", "record"), name="one_favourite_a_record")],
+            },
+        ),
+        migrations.CreateModel(
             name="Pending",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
@@ -787,6 +837,38 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name="briefing",
             constraint=models.UniqueConstraint(fields=("plan", "due"), name="one_briefing_a_due_time"),
+        ),
+        migrations.AddIndex(
+            model_name="record",
+            index=models.Index(
+                fields=["-day", "-time", "id", "source", "collected", "key", "kind", "same_as", "deleted", "column"],
+                name="newest_records",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="record",
+            index=models.Index(
+                fields=["source", "-day", "-time", "id", "collected", "kind", "same_as", "deleted", "column"],
+                name="newest_of_a_source",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="record",
+            index=models.Index(
+                condition=models.Q(("same_as__isnull", False)), fields=["same_as", "day"], name="copies"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="record",
+            index=models.Index(condition=models.Q(("deleted__isnull", False)), fields=["deleted"], name="trash"),
+        ),
+        migrations.AddIndex(
+            model_name="record",
+            index=models.Index(
+                condition=models.Q(("last_day__isnull", False)),
+                fields=["last_day", "first_day", "first_time", "source", "kind", "same_as", "deleted", "column"],
+                name="events_by_day",
+            ),
         ),
         migrations.AddConstraint(
             model_name="record",

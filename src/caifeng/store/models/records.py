@@ -27,6 +27,7 @@ class Record(models.Model):
     day = models.DateField(null=True)  # as the page shows it
     time = models.TimeField(null=True)
     first_day = models.DateField(null=True)  # of an event, with what its copies add
+    first_time = models.TimeField(null=True)
     last_day = models.DateField(null=True)
     collected = models.DateTimeField()
     updated = models.DateTimeField(default=timezone.now, db_index=True)  # when anything that a reader sees last changed
@@ -48,13 +49,13 @@ class Record(models.Model):
         # Lists and counts are answered from these alone: rows are wide, and reading them all takes ten times as long.
         # An index of a column that is nearly always null would tempt SQLite to use it for "is null".
         indexes = [
-            models.Index(name="newest_records", fields=["-day", "-time", "id", "source", *_SIFTED]),
-            models.Index(name="newest_of_a_source", fields=["source", "-day", "-time", "id", *_SIFTED]),
+            models.Index(name="newest_records", fields=["-day", "-time", "id", "source", "collected", "key", *_SIFTED]),
+            models.Index(name="newest_of_a_source", fields=["source", "-day", "-time", "id", "collected", *_SIFTED]),
             models.Index(name="copies", fields=["same_as", "day"], condition=models.Q(same_as__isnull=False)),
             models.Index(name="trash", fields=["deleted"], condition=models.Q(deleted__isnull=False)),
             models.Index(
                 name="events_by_day",
-                fields=["last_day", "first_day", "source", *_SIFTED],
+                fields=["last_day", "first_day", "first_time", "source", *_SIFTED],
                 condition=models.Q(last_day__isnull=False),
             ),
         ]
