@@ -57,6 +57,15 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="RobotPace",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("key", models.CharField(max_length=32, unique=True)),
+                ("sent", models.JSONField(default=list)),
+                ("paused_until", models.FloatField(default=0)),
+            ],
+        ),
+        migrations.CreateModel(
             name="RobotsFile",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
@@ -95,6 +104,13 @@ class Migration(migrations.Migration):
                 ("done", models.IntegerField(default=0)),
                 ("waiting", models.IntegerField(default=0)),
                 ("report", models.JSONField(null=True)),
+            ],
+        ),
+        migrations.CreateModel(
+            name="SeenRecord",
+            fields=[
+                ("number", models.BigIntegerField(primary_key=True, serialize=False)),
+                ("at", models.DateTimeField(db_index=True)),
             ],
         ),
         migrations.CreateModel(
@@ -215,6 +231,35 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Alert",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("name", models.CharField(max_length=100)),
+                ("trigger", models.CharField(max_length=16)),
+                ("query", models.TextField(default="")),
+                ("troubles", models.JSONField(default=list)),
+                ("quiet_days", models.IntegerField(default=30)),
+                ("rise_factor", models.FloatField(default=3)),
+                ("rise_least", models.IntegerField(default=5)),
+                ("recipients", models.JSONField(default=dict)),
+                ("digest_hour", models.IntegerField(null=True)),
+                ("is_paused", models.BooleanField(default=False)),
+                ("after_record", models.BigIntegerField(default=0)),
+                ("looked", models.CharField(default="", max_length=100)),
+                ("last_told", models.DateTimeField(null=True)),
+                ("fault", models.JSONField(null=True)),
+                (
+                    "owner",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Record",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
@@ -301,6 +346,90 @@ class Migration(migrations.Migration):
                 (
                     "record",
                     models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name="+", to="store.record"),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Channel",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("name", models.CharField(max_length=100)),
+                ("kind", models.CharField(max_length=16)),
+                ("address", models.TextField()),
+                ("secret", models.TextField(default="")),
+                ("keyword", models.CharField(default="", max_length=50)),
+                ("is_shared", models.BooleanField(default=False)),
+                (
+                    "owner",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Notice",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("key", models.CharField(max_length=32, unique=True)),
+                ("created", models.DateTimeField(db_index=True)),
+                ("language", models.CharField(max_length=2)),
+                ("title", models.TextField()),
+                ("text", models.TextField()),
+                ("items", models.JSONField(default=list)),
+                ("link", models.TextField()),
+                ("file_name", models.TextField(default="")),
+                ("file", models.BinaryField(null=True)),
+                (
+                    "alert",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="notices",
+                        to="store.alert",
+                    ),
+                ),
+                (
+                    "owner",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Delivery",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("is_mail", models.BooleanField()),
+                ("target", models.CharField(max_length=254)),
+                ("next_try", models.DateTimeField(db_index=True, null=True)),
+                ("lease", models.IntegerField(default=0)),
+                ("is_taken", models.BooleanField(default=False)),
+                ("failures", models.IntegerField(default=0)),
+                ("parts_sent", models.IntegerField(default=0)),
+                ("sent", models.DateTimeField(null=True)),
+                ("error", models.JSONField(null=True)),
+                (
+                    "channel",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="deliveries",
+                        to="store.channel",
+                    ),
+                ),
+                (
+                    "notice",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="deliveries", to="store.notice"
+                    ),
                 ),
             ],
         ),
@@ -559,6 +688,27 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="AlertTrouble",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("kind", models.CharField(max_length=16)),
+                ("is_told", models.BooleanField()),
+                (
+                    "alert",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="known_troubles",
+                        to="store.alert",
+                    ),
+                ),
+                (
+                    "source",
+                    models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name="+", to="store.source"),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="ToneCorrection",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
@@ -733,6 +883,29 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="AlertCandidate",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("judged", models.CharField(default="", max_length=32)),
+                (
+                    "alert",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="candidates",
+                        to="store.alert",
+                    ),
+                ),
+                (
+                    "record",
+                    models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name="+", to="store.record"),
+                ),
+            ],
+            options={
+                "constraints": [models.UniqueConstraint(fields=("alert", "record"), name="one_candidate_a_record")],
+            },
+        ),
+        migrations.CreateModel(
             name="BriefingFile",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
@@ -813,6 +986,65 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="InboxEntry",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("is_read", models.BooleanField(default=False)),
+                (
+                    "user",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "notice",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="entries", to="store.notice"
+                    ),
+                ),
+            ],
+            options={
+                "indexes": [models.Index(fields=["user", "is_read"], name="unread_by_user")],
+            },
+        ),
+        migrations.CreateModel(
+            name="AlertHit",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("key", models.CharField(max_length=32)),
+                ("found", models.DateTimeField()),
+                ("notes", models.JSONField(default=list)),
+                ("is_waiting", models.BooleanField(db_index=True, default=True)),
+                (
+                    "alert",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="hits",
+                        to="store.alert",
+                    ),
+                ),
+                (
+                    "record",
+                    models.ForeignKey(
+                        null=True, on_delete=django.db.models.deletion.SET_NULL, related_name="+", to="store.record"
+                    ),
+                ),
+                (
+                    "notice",
+                    models.ForeignKey(
+                        null=True, on_delete=django.db.models.deletion.CASCADE, related_name="hits", to="store.notice"
+                    ),
+                ),
+            ],
+            options={
+                "constraints": [models.UniqueConstraint(fields=("alert", "key"), name="one_hit_a_key")],
+            },
+        ),
+        migrations.CreateModel(
             name="Pending",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
@@ -881,6 +1113,10 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name="archive",
             constraint=models.UniqueConstraint(fields=("source", "key"), name="one_archive_a_key"),
+        ),
+        migrations.AddConstraint(
+            model_name="alerttrouble",
+            constraint=models.UniqueConstraint(fields=("alert", "source", "kind"), name="one_trouble_a_kind"),
         ),
         migrations.AddConstraint(
             model_name="match",
