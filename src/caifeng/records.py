@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 from datetime import date, datetime
-from typing import Any, Literal, get_args
+from typing import Any, Literal, NamedTuple, get_args
 
 Kind = Literal["news", "activity", "profile", "item"]
 KINDS: tuple[Kind, ...] = get_args(Kind)
@@ -117,6 +117,65 @@ class Profile:
     staff_count: int | None = None
     branch_count: int | None = None
     yearly_visitors: int | None = None
+    evidence: list[Evidence] = field(default_factory=list)
+
+
+class Box(NamedTuple):
+    """WGS84 degrees. West exceeds east across the antimeridian, and a grid's edge may overshoot the globe a little."""
+
+    west: float
+    south: float
+    east: float
+    north: float
+
+    def parts(self) -> "list[Box]":
+        """The same area as one or two boxes that lie within the globe and cross nothing: for searching and drawing."""
+        south, north = max(self.south, -90), min(self.north, 90)
+        if self.east - self.west >= 360:
+            return [Box(-180, south, 180, north)]
+        west, east = (x if abs(x) <= 180 else (x + 180) % 360 - 180 for x in (self.west, self.east))
+        if west <= east:
+            return [Box(west, south, east, north)]
+        return [Box(west, south, 180, north), Box(-180, south, east, north)]
+
+
+@dataclass(frozen=True, slots=True)
+class MapLayer:
+    name: str  # unique within its service
+    title: str | None = None
+    abstract: str | None = None
+    keywords: list[str] = field(default_factory=list)
+    rights: str | None = None
+    formats: list[str] = field(default_factory=list)
+    crs: list[str] = field(default_factory=list)
+    bbox: Box | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class MapService:
+    service: str  # WMS, WFS, WCS, WMTS, MapServer, FeatureServer, ImageServer, or ArcGIS for a directory
+    version: str | None = None
+    title: str | None = None
+    abstract: str | None = None
+    publisher: str | None = None
+    layers: list[MapLayer] = field(default_factory=list)
+    further: list[str] = field(default_factory=list)  # a directory's services and folders, as addresses to fetch
+
+
+@dataclass(frozen=True, slots=True)
+class ListedMap:
+    """One map on the index page of a collection."""
+
+    url: str
+    title: str
+    region: str | None = None  # a place's code
+    description: str | None = None
+    year: int | None = None
+    scale: int | None = None  # the denominator
+    publisher: str | None = None
+    format: str | None = None
+    size: int | None = None  # bytes, as the page states it
+    thumbnail: str | None = None
     evidence: list[Evidence] = field(default_factory=list)
 
 

@@ -2,12 +2,12 @@
 
 from typing import TYPE_CHECKING
 
-from caifeng.records import Activity, Article, Listing, Profile
+from caifeng.records import Activity, Article, Listing, MapService, Profile
 
 if TYPE_CHECKING:
     from datetime import date
 
-__all__ = ["activities", "article", "listing", "profile"]
+__all__ = ["activities", "article", "listing", "map_service", "profile"]
 
 
 def article(page: bytes | str, url: str | None = None) -> Article:
@@ -38,3 +38,10 @@ def profile(text: str, title: str = "") -> Profile:
     from caifeng.extract.profiles import read_profile
 
     return read_profile(text, title)
+
+
+def map_service(document: bytes | str, url: str | None = None) -> MapService:
+    """The layers of a WMS, WFS, WCS, WMTS or ArcGIS REST service. Raises `Problem` for any other reply."""
+    from caifeng.extract.maps.services import read_service
+
+    return read_service(document, url)

@@ -1,0 +1,1 @@
+"""Maps: the layers of geospatial services, and the files that collections list."""
