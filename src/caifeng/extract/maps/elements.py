@@ -32,7 +32,7 @@ def parse(markup: str, limits: Limits) -> Element:
     root: Element | None = etree.fromstring(body.encode(errors="replace"), parser)
     if root is not None:
         _check_depth(root, limits.data_depth)
-    faults = [error.line for error in parser.error_log if error.level_name == "FATAL"]  # type: ignore[attr-defined]
+    faults = [error.line for error in parser.error_log if error.level_name == "FATAL"]
     if faults or root is None:
         raise Problem("map_service.broken", line=prolog.count("\n") + min(faults, default=1))
     return root
