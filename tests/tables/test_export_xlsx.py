@@ -23,6 +23,7 @@ REPORT = RunReport(
     False,
     [LIMIT],
     held=7,
+    items=12,
     columns=[ColumnReport("通知公告", URL, 2, 7, 9)],
     missed=[MissedPage(REPORT_URL, LIMIT, URL)],
     details={"省份": "浙江"},
@@ -181,6 +182,7 @@ def test_the_report(export):
     bad_row, run = values(book["Report"], "Source", "Outcome", "Notes", "Articles held")
     assert bad_row[2].startswith('sites.csv, row 3: "乙馆"')
     assert run == ("甲馆", "Incomplete", "Reached the limit hops (20)", 7)
+    assert values(book["Report"], "Items held")[1] == (12,)
     assert values(book["Columns"], "Column", "Articles held", "Total the site states") == [("通知公告", 7, 9)]
     assert values(book["Missed pages"], "URL", "Reason") == [(REPORT_URL, "Reached the limit hops (20)")]
 
