@@ -98,3 +98,7 @@ def test_a_shared_name_keeps_its_first_character():
 def test_an_english_keyword_does_not_break_off():
     body = "We fund digital public goods. The digital public goods are free, and digital public goods are open."
     assert keywords(body, count=1) == ["digital public goods"]
+
+
+def test_a_mail_address_gives_no_keyword():
+    assert keywords("Lighthouses, events@harbour.example", count=3) == ["Lighthouses"]

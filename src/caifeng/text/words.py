@@ -15,7 +15,7 @@ Span = tuple[int, int]
 MAX_CHARACTERS = 20_000  # a text's subject is plain long before this; search alone reads to the end
 TERM = "term"  # the tag of a user's own term
 _ALPHANUMERIC = f"[{LETTERS}0-9]"
-_ADDRESS = r"(?:https?://|www\.)[!-~]+"
+_ADDRESS = r"(?:https?://|www\.)[!-~]+|[a-z0-9][a-z0-9._+-]{0,63}@[a-z0-9-]+(?:\.[a-z0-9-]+)+"
 _SPELT = rf"{_ALPHANUMERIC}+(?:[-'&]{_ALPHANUMERIC}+|\.[0-9]+)*(?:\+\+)?"
 _LETTER = re.compile(f"[{LETTERS}]")
 _SENTENCE = re.compile(r"""\S(?:[^。！？!?\n.]|\.(?!\s))*[。！？!?.]*[”’」』"）)]*""")
@@ -51,7 +51,7 @@ _PIECE = re.compile(rf"{_ADDRESS}|(?P<han>[{HAN}]+)|(?P<spelt>{_SPELT})")
 
 
 def segment(text: str, glossary: Glossary = PLAIN) -> list[Word]:
-    """The words of a text, with their places in it. Punctuation and web addresses are left out."""
+    """The words of a text, with their places in it. Punctuation and web and mail addresses are left out."""
     # Terms are cut out first. jieba's `add_word` would take a 25 MB dictionary for each glossary, and no spaces.
     normal, words, done = normalise(text[:MAX_CHARACTERS]), list[Word](), 0
     for term in glossary.pattern.finditer(normal) if glossary.terms else ():

@@ -113,5 +113,5 @@ def _header(slot: Slot, regions: Sequence[Region]) -> str | None:
     headers = Counter(map(labels.column_header, cells))
     header = next(iter(headers.most_common(1)), (None, 0))[0]
     # A table with no header row has a record at its top.
-    is_record = header in slot.values or header in map(text_of, cells)
+    is_record = header in slot.values or any(header == text_of(cell) for cell in cells)
     return header if header and not is_record and len(header) <= labels.LONGEST else None
