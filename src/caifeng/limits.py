@@ -46,6 +46,7 @@ class Limits:
     pages_without_new_links: int = 3
     barren_pages: int = 30
     days_without_edition: int = 35
+    days_between_full_reads: int = 30
     clicks: int = 2000
     article_parts: int = 100
     upload_bytes: int = 20 * MIB

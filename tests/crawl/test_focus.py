@@ -46,7 +46,7 @@ def test_a_topic_is_kept_on_the_source_and_clearing_it_reads_the_rest_from_the_a
     pages, wanted = tenth_on_topic()
     site = serve(pages)
     assert caifeng.run("crawl", site.url, "--topic", "量子", "-o", "a.csv").returncode == 2
-    assert caifeng.run("topic", "add", "量子", "--any", "量子计算").returncode == 0
+    assert caifeng.run("topic", "add", "量子", "--keyword", "量子计算").returncode == 0
     assert len(caifeng.crawl(site, "--topic", "量子").of()) == len(wanted)
     site.log.clear()
     assert len(caifeng.crawl(site).of()) == len(wanted)

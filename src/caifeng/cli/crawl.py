@@ -2,6 +2,7 @@
 
 import os
 from contextlib import ExitStack
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -20,10 +21,11 @@ from caifeng.cli.common import (
     parse_day,
     terminal,
 )
+from caifeng.cli.filters import parse_code
 from caifeng.cli.login import login_headers
-from caifeng.cli.source_settings import SourceSettings, Strategy, focus, json_list, wrapper_files
+from caifeng.cli.source_settings import SourceSettings, Strategy, column_addresses, focus, json_list, wrapper_files
 from caifeng.crawl.options import Options, Settings
-from caifeng.records import Note, Problem
+from caifeng.records import KINDS, Note, Problem
 
 if TYPE_CHECKING:
     from caifeng.store.models import Source
@@ -40,6 +42,11 @@ def crawl(
     exclude: Annotated[list[str] | None, option("exclude", "scope", "PATTERN")] = None,
     outside: Annotated[bool, option("outside", "scope")] = False,
     recheck: Annotated[bool, option("recheck", "scope")] = False,
+    recheck_days: Annotated[int | None, option("recheck_days", "scope", "N", min=0)] = None,
+    quick: Annotated[bool, option("quick", "scope")] = False,
+    retry: Annotated[bool, option("retry", "scope")] = False,
+    column: Annotated[list[str] | None, option("crawl_column", "scope", "URL")] = None,
+    kind: Annotated[list[str] | None, option("crawl_kind", "scope", "KIND")] = None,
     no_attachments: Annotated[bool, option("no_attachments", "scope")] = False,
     files: Annotated[Path | None, option("files", "scope", "FOLDER")] = None,
     delay: Delay = None,
@@ -63,6 +70,8 @@ def crawl(
 
     if not (sites or demo):
         raise Problem("cli.no_sites")
+    if retry and (quick or recheck or recheck_days is not None):
+        raise Problem("run.retry_alone")
     options = Options(
         since=parse_day(since),
         max_pages=max_pages,
@@ -71,7 +80,11 @@ def crawl(
         exclude=exclude or [],
         delay=0 if demo and not sites and delay is None else delay,
         outside=outside,
-        recheck=recheck,
+        recheck=recheck or recheck_days is not None,
+        recheck_days=recheck_days,
+        quick=quick,
+        retry=retry,
+        kinds=[parse_code(name, "kind", KINDS) for name in kind or ()],
         accept_certificate=accept_certificate,
         attachments=not no_attachments,
         files=str(files.absolute()) if files else "",
@@ -89,6 +102,7 @@ def crawl(
         wrapper_files(wrapper or [], settings.limits),
     )
     saved.check(given.entries)
+    options = replace(options, columns=column_addresses(column or [], given.entries))
     open_store()
     with ExitStack() as stack:
         sources = [saved.save(entry) for entry in given.entries] + (_demo_sources(stack) if demo else [])
@@ -153,7 +167,7 @@ def _collect_and_write(sources: list["Source"], options: Options, output: Path, 
     for source in sources:
         source.refresh_from_db()
     # An undated article may be new, so --since doesn't hide it.
-    held = collection(sources, Filter(since=options.since, keep_undated=True), problems + faults)
+    held = collection(sources, Filter(since=options.since, kinds=options.kinds, keep_undated=True), problems + faults)
     print_reports(held.reports)
     for fault in faults:
         terminal.warn(fault)

@@ -9,6 +9,7 @@ from zoneinfo import available_timezones
 
 from caifeng.limits import Limits
 from caifeng.records import Problem
+from caifeng.urls import origin_of, spellings, typed_address
 
 if TYPE_CHECKING:
     from caifeng.store.models import Source
@@ -49,6 +50,20 @@ class SourceSettings:
         for name, text in self.wrappers.items():
             give_wrapper(source, name, text)
         return source
+
+
+def column_addresses(typed: list[str], entries: list["SiteEntry"]) -> list[str]:
+    """Each is a whole address, or a path on the one site."""
+    if typed and len(entries) != 1:
+        raise Problem("run.columns_of_one_site")
+    return [_column_address(text.strip(), spellings(entries[0].url)[0]) for text in typed]
+
+
+def _column_address(text: str, site: str) -> str:
+    address = typed_address(origin_of(site) + text if re.match(r"/(?!/)", text) else text)
+    if address is None:
+        raise Problem("run.bad_column", value=text)
+    return spellings(address)[0]
 
 
 def json_list(list_url: str | None, **templates: str | None) -> dict[str, str] | None:

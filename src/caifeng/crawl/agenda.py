@@ -3,21 +3,17 @@
 import heapq
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from datetime import datetime, timedelta
+from datetime import UTC, datetime
 from itertools import count
 
 from caifeng.crawl.frontier import Batch, Entry, Link, State
-from caifeng.crawl.options import Options
 from caifeng.crawl.order import place
-from caifeng.crawl.reasons import may_change
-from caifeng.extract.links import is_column_name
 from caifeng.records import Note
-from caifeng.urls import page_key
 
 # Of two links to one page, the one that says more about it is kept.
 _ROLES = ("link", "menu", "frame", "page", "index", "attachment", "teaser", "next", "edition", "row", "part", "start")
 _STRENGTH = {role: rank for rank, role in enumerate(_ROLES)}
-_STALE = timedelta(hours=1)
+_UNDATED = ("link", "index")  # such a link's date is only a sitemap's word on its last change
 FINAL_KINDS = ("article", "file", "part", "edition", "redirect")  # read once; any other, in every run
 
 
@@ -29,20 +25,10 @@ class Agenda:
         self._queue: list[tuple[float, float, str]] = []
         self._queued: set[str] = set()
         self._serial = count()
-        self._resumed: datetime | None = None
+        self._resumed = datetime.now(UTC)
+        self.resting: set[str] = set()  # a link to one of these is no reason to fetch it
         self._put_off: set[str] = set()
         self._met = sum(entry.in_run for entry in self.entries.values())
-
-    def resume(self, start: Link, options: Options, now: datetime) -> None:
-        """Queue the start, whatever earlier runs left undone, and the pages that may have changed since."""
-        self._resumed = now
-        for entry in self.entries.values():
-            if entry.state == "waiting":
-                self.queue(entry, last=entry.has_failed)
-            elif may_change(entry.reason) or _is_due(entry, options, now):
-                # Last, or a few pages that always fail would end every run before it got anywhere.
-                self.queue(entry, last=True)
-        self.offer(start)
 
     def offer(self, link: Link) -> Entry:
         key = link.key
@@ -52,10 +38,12 @@ class Agenda:
             self.queue(entry)
         elif entry.kind in FINAL_KINDS and key not in self._queued and entry.state != "failed":
             self._meet_again(entry, link)
+        elif not entry.in_run and key in self.resting and _STRENGTH[link.role] <= _STRENGTH[entry.link.role]:
+            self.carry(entry)
         elif not entry.in_run:
             entry.link = link
             self.queue(entry)
-        elif key in self._queued or (entry.reason and entry.reason.code == "page.too_deep"):
+        elif key in self._queued or _may_come_within_reach(entry):
             self._strengthen(entry, link)
         elif link.role in ("row", "part") and entry.kind == "other" and entry.link.role != link.role:
             entry.link = link
@@ -64,8 +52,8 @@ class Agenda:
 
     def refresh(self, link: Link) -> None:
         """Read a list's page again if that was before a break in this run: new rows have pushed others onto it."""
-        entry = self.entries[link.key]
-        if entry.state != "waiting" and entry.fetched and self._resumed and entry.fetched < self._resumed:
+        entry = self.entries.get(link.key)
+        if entry and entry.state != "waiting" and entry.fetched and entry.fetched < self._resumed:
             entry.link = link
             self.queue(entry)
 
@@ -102,11 +90,17 @@ class Agenda:
             depth=min(link.depth, known.depth),
             hops=min(link.hops, known.hops),
             score=max(link.score, known.score),
+            date=link.date if best.role in _UNDATED else best.date,
+            step=link.step or best.step,
         )
         if (
             entry.link != known or entry.kind
         ) and not entry.has_failed:  # a page of an earlier run moves up once this run finds it too
             self.queue(entry)
+
+    def carry(self, entry: Entry) -> None:
+        """Take an entry into this run as an earlier one left it."""
+        self.settle(entry, "unchanged" if entry.state == "stored" else entry.state, entry.reason)
 
     def queue(self, entry: Entry, last: bool = False) -> None:
         self.settle(entry, "waiting")
@@ -138,32 +132,6 @@ class Agenda:
         return batch
 
 
-def _is_due(entry: Entry, options: Options, now: datetime) -> bool:
-    link = entry.link
-    if entry.kind == "article" and _may_move_on(entry) and not entry.in_run and entry.state != "failed":
-        return True
-    if entry.state not in ("stored", "unchanged") or link.is_carried:
-        return False
-    if entry.kind == "file" and _is_wanted_anew(entry, options):
-        return True
-    if entry.kind in FINAL_KINDS:
-        return not entry.in_run and (options.recheck or _may_move_on(entry))
-    is_first_page = link.role not in ("next", "page")
-    if not entry.in_run:
-        return is_first_page  # a later page's address may move, so it is found afresh
-    # The run was broken off. Under a cap, reading every column's first page each time might never let it end.
-    is_stale = entry.fetched is not None and now - entry.fetched > _STALE
-    return is_stale or (is_first_page and entry.kind in ("home", "list") and options.max_pages is None)
-
-
-def _may_move_on(entry: Entry) -> bool:
-    """A menu's address may show a column's only article, or lead to the latest one or the latest edition."""
-    link = entry.link
-    return link.role == "menu" and (
-        entry.kind == "edition" or is_column_name(link.label) or page_key(entry.address) != entry.key
-    )
-
-
-def _is_wanted_anew(entry: Entry, options: Options) -> bool:
-    is_unsaved = bool(options.files) and not entry.facts.get("saved", "").startswith(options.files)
-    return is_unsaved or (options.attachments and entry.facts.get("is_unread", False))
+def _may_come_within_reach(entry: Entry) -> bool:
+    code = entry.reason and entry.reason.code
+    return code == "page.too_deep" or (code == "page.too_old" and entry.link.role in _UNDATED)

@@ -25,6 +25,8 @@ class Copies:
         for entry in work.agenda.entries.values():
             if entry.fingerprint:
                 self.add(entry, entry.fingerprint)
+            if entry.filler:
+                self._fillers[entry.filler] = _SAME_FILLERS
 
     def add(self, entry: Entry, mark: str) -> None:
         entry.fingerprint = mark
@@ -52,10 +54,16 @@ class Copies:
 
     def is_filler(self, entry: Entry, article: Article) -> bool:
         """A few words that page after page repeats under a new heading, such as a calendar's "no events today"."""
+        was, entry.filler = entry.filler, ""
         if entry.link.row or not 0 < len(article.body) < _SHORT_BODY or article.images or article.attachments:
             return False
-        self._fillers[article.body] += not entry.reread
-        return self._fillers[article.body] > _SAME_FILLERS
+        mark = digest(article.body.encode(errors="replace"))
+        if entry.reread:  # the archive has nothing new to say on that
+            entry.filler = was
+        else:
+            self._fillers[mark] += 1
+            entry.filler = mark if self._fillers[mark] > _SAME_FILLERS and not entry.kinds else ""
+        return bool(entry.filler)
 
 
 def fingerprint(article: Article) -> str:

@@ -49,6 +49,7 @@ class Files:
             is_new = work.archive(entry, json.dumps(asdict(document)).encode(), arrival.url)
             note_validators(entry, arrival)
         entry.kind = "file"
+        entry.withdrawn &= entry.reread
         work.agenda.settle(entry, "stored" if is_new or entry.reread else "unchanged")
         self._keeper.keep_row(entry, arrival.url, document)
         if is_new and (parent := work.agenda.entries.get(link.parent)):

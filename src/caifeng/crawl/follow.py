@@ -9,6 +9,7 @@ from caifeng.crawl.columns import Columns, deeper, row_links
 from caifeng.crawl.frontier import Entry, Link
 from caifeng.crawl.scope import Scope, is_too_old
 from caifeng.crawl.work import Work
+from caifeng.extract.hubs import is_same_script, sub_columns
 from caifeng.extract.links import (
     Anchor,
     anchors,
@@ -37,6 +38,9 @@ class Follower:
 
     def follow(self, entry: Entry, page: ParsedPage, reading: Reading, marks: list[str]) -> None:
         scope = self._work.site.scope
+        chosen = self._work.chosen
+        if chosen and entry.link.role not in ("next", "page", "row", "teaser") and not chosen.holds(entry):
+            return
         if scope and scope.on_site(entry.address):
             is_article = reading.kind == "article"
             self._work.offer(
@@ -57,12 +61,16 @@ class Follower:
     ) -> Iterator[Link]:
         came, onward = entry.link, deeper(entry)
         is_own = came.role in ("start", "next", "page", "frame") or scope.covers(entry.address)
-        is_own = is_own or is_label(came.label, "more")
-        is_hub = came.role in ("start", "frame") and not reading.listing
+        # Where a section has no folder, a link is a menu's only if it was found to lie under the section.
+        is_under = came.role == "menu" and scope.folder is None and is_same_script(came.url, entry.address)
+        is_chosen = bool(self._work.chosen) and not came.row
+        is_own = is_own or is_under or is_chosen or is_label(came.label, "more")
+        is_top = came.role in ("start", "frame") or is_under
+        is_hub = is_top and not reading.listing
         paging = None
         if is_own and reading.listing:
             paging = self._columns.turn(entry, reading.listing, marks)
-        if is_own and (scope.folder == "/" or not reading.listing):
+        if is_own and ((scope.folder == "/" and not is_chosen) or not reading.listing):
             yield from _teasers(reading.rows, onward, scope)
         if is_own or came.row:
             yield from _frames(page, came, scope)
@@ -71,6 +79,8 @@ class Follower:
             yield from (replace(onward, url=url, role="index", depth=came.depth, found_on=page.base) for url in scripts)
         if came.role == "start" and scope.folder == "/":
             yield from _columns_elsewhere(page, replace(onward, role="menu"), scope)
+        if is_top and scope.folder is None and not (reading.listing and reading.listing.items):
+            yield from (replace(onward, role="menu", url=url, label=label) for url, label in sub_columns(page))
         plain = replace(onward, role="menu") if reading.kind in ("home", "list") or is_hub else onward
         for url, anchor in self._new_anchors(page, entry, scope):
             label = anchor.label

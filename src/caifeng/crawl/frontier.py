@@ -77,6 +77,23 @@ class Entry:
     filled: list[str] = field(default_factory=list)  # the fields that its article has
     has_failed: bool = False  # when it was last tried
     held_back: bool = False  # its records are from an earlier copy than the archived one
+    day: str = ""  # its article's; for one with no date, the day that it was first read
+    kinds: dict[str, bool] = field(default_factory=dict)  # of the records that it yields, and whether each is kept
+    filler: str = ""  # a digest of its text, if that is what many pages repeat
+    withdrawn: bool = False
+    rechecked: float = 0  # when a recheck last chose it, in seconds since the epoch
+    whole: dict[str, Any] = field(default_factory=dict)  # of a column's first page: see `quick.Whole`
+    run: int = 0  # the one that last met it, when it was loaded
+
+    @property
+    def is_list_page(self) -> bool:
+        return "rows" in self.facts and self.kind != "article" and self.state in ("stored", "unchanged")
+
+    @property
+    def is_recheckable(self) -> bool:
+        """It holds an article that has an address of its own."""
+        has_article = bool(self.fingerprint) or (self.kind == "file" and "row_kept" in self.facts)
+        return has_article and bool(self.address) and not self.link.is_carried
 
     @property
     def is_archived_page(self) -> bool:

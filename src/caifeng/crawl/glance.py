@@ -67,7 +67,9 @@ async def _glance_at_all(
             entries = list(work.agenda.entries.values())
             heading = RunReport(next(iter(work.site.names), target.url), target.url, "", complete=False)
             records = [record for found in memory.records.values() for record in found]
-            return Glance(summarise(heading, entries, stop), records, entries, memory.contents.get(entries[0].key, b""))
+            return Glance(
+                summarise(heading, entries, stop, options), records, entries, memory.contents.get(entries[0].key, b"")
+            )
 
         return await asyncio.gather(*map(one, targets))
 

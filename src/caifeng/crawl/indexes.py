@@ -1,10 +1,11 @@
 """What lists a site's pages without being one: feeds, sitemaps, JSON, and scripts that write menus."""
 
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from caifeng.crawl.columns import Columns, deeper, row_links
 from caifeng.crawl.fetcher import Fetcher
-from caifeng.crawl.frontier import Entry
+from caifeng.crawl.frontier import Entry, Link
 from caifeng.crawl.scope import Scope
 from caifeng.crawl.visit import Arrival
 from caifeng.crawl.work import Work
@@ -15,7 +16,7 @@ from caifeng.extract.page import ParsedPage, decode
 from caifeng.extract.steps import read_step
 from caifeng.net.client import Call
 from caifeng.records import Listing, Problem
-from caifeng.urls import origin_of, site_of
+from caifeng.urls import origin_of, page_key, site_of
 
 
 class Indexes:
@@ -81,11 +82,21 @@ class Indexes:
     def _offer_sitemap(self, entry: Entry, sitemap: Sitemap) -> None:
         work, came = self._work, entry.link
         pages = (url for url in sitemap.pages if work.is_on_site(url) and not is_file(url))
-        work.offer(replace(deeper(entry), url=url) for url in pages)
+        work.offer(self._dated(deeper(entry), pages, sitemap))
         if sitemap.sitemaps and came.idle >= work.limits.sitemap_depth:
             raise Problem("page.limit", name="sitemap_depth", value=work.limits.sitemap_depth)
         inner = replace(came, role="index", found_on=came.url, idle=came.idle + 1, parent=entry.key)
-        work.offer(replace(inner, url=url) for url in sitemap.sitemaps if work.is_on_site(url))
+        work.offer(self._dated(inner, filter(work.is_on_site, sitemap.sitemaps), sitemap))
+
+    def _dated(self, pattern: Link, urls: Iterable[str], sitemap: Sitemap) -> Iterator[Link]:
+        """What was last changed before `since` carries that day, and so is skipped unless another link leads to it."""
+        since = self._work.options.since
+        for url in urls:
+            day = sitemap.changed.get(url)
+            if not (since and day and (since - day).days > 1):  # a day's slack, for the sitemap's time zone
+                yield replace(pattern, url=url, date=None)
+            elif page_key(url) not in self._work.agenda.entries:
+                yield replace(pattern, url=url, date=day)
 
     def _offer_menu(self, entry: Entry, script: str) -> None:
         scope = self._work.site.scope

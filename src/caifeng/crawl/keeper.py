@@ -50,7 +50,17 @@ class Keeper:
                 story = await self._with_parts(entry, story, next_part(page, reading.article, is_first=True))
                 records += news_records(await self._with_files(entry, story), self._work.site.names, self._words)
             records += self._profile(entry, story)
-        self._agenda.batch.records[entry.key] = records
+        self._keep(entry, records)
+
+    def _keep(self, entry: Entry, records: list[Record]) -> None:
+        """A kind that the page already has on record stays, whatever this run's choice."""
+        wanted = self._work.options.kinds
+        entry.kinds = {r.kind: not wanted or r.kind in wanted or entry.kinds.get(r.kind, False) for r in records}
+        if records:
+            entry.day = str(records[0].published or entry.day or self._work.today)[:10]
+        kept = [record for record in records if entry.kinds[record.kind]]
+        flagged = (replace(record, flags=[*record.flags, "withdrawn"]) for record in kept)
+        self._agenda.batch.records[entry.key] = list(flagged) if entry.withdrawn else kept
 
     def _profile(self, entry: Entry, story: Story) -> list[Record]:
         rank, profile = profile_record(story, entry.link.label, self._work.site.names)
@@ -89,7 +99,7 @@ class Keeper:
             return False
         story = row_story(link, without_tracking(url), is_file=document is not None)
         story = replace(story, documents=[document]) if document else story
-        self._agenda.batch.records[entry.key] = news_records(story, self._work.site.names, self._words)
+        self._keep(entry, news_records(story, self._work.site.names, self._words))
         entry.facts["row_kept"] = True
         return True
 

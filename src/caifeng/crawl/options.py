@@ -2,6 +2,7 @@
 
 import os
 import re
+from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import date
 from pathlib import Path
@@ -24,7 +25,7 @@ class Options:
     delay: float | None = None
     outside: bool = False  # fetch the rows that lead to other sites
     recheck: bool = False  # fetch known articles again
-    recheck_days: int | None = None  # with `recheck`: only the articles of so many days, the newest first
+    recheck_days: int | None = None  # with `recheck`: only the known articles of so many days
     columns: list[str] = field(default_factory=list)  # the addresses of the columns to keep to; none means all
     kinds: list[str] = field(default_factory=list)  # the kinds of record to keep; none means all
     quick: bool = False  # read each known column only as far as it shows something new
@@ -35,6 +36,20 @@ class Options:
     browser: bool = True
     only: list[str] = field(default_factory=list)  # for a short look: the roles of the links to follow
     own_host: bool = False  # the operator gave the address, so it may be a private one
+
+    @property
+    def rechecks_all(self) -> bool:
+        return self.recheck and self.recheck_days is None
+
+    @property
+    def rechecks_recent(self) -> bool:
+        """Then `max_pages` is the budget for that, and no cap on the run."""
+        return self.recheck and self.recheck_days is not None
+
+    @property
+    def is_recheck_alone(self) -> bool:
+        """Such a run reads no list."""
+        return self.rechecks_recent and not self.quick
 
 
 @dataclass(frozen=True, slots=True)
@@ -87,6 +102,11 @@ def _own_words(path: Path) -> str:
         return ""
     from caifeng.tables.text_file import decode
 
-    if (text := decode(path.read_bytes())) is None:
+    data = path.read_bytes()
+    # The file may hold a single Chinese word, too little to tell GBK from Big5 by guessing.
+    for encoding in () if b"\0" in data else ("utf-8", "gb2312"):
+        with suppress(UnicodeDecodeError):
+            return data.decode(encoding)
+    if (text := decode(data)) is None:
         raise Problem("cli.not_text", file=str(path))
     return text

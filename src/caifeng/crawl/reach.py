@@ -75,6 +75,19 @@ class Reach:
             return await self._render(entry, sight, is_home, is_needed=is_promised and reading.kind != "article")
         return sight
 
+    async def list_by_browser(self, url: str) -> Listing | None:
+        """All the rows that the browser can turn up, for a list whose pager has failed over plain HTTP."""
+        if not self._work.options.browser or self._work.options.only:
+            return None
+        rendering = Rendering(self._work, url, None, False, self._visitor.take_step)
+        try:
+            seen = await self._browser.run(rendering.explore, self._relay)
+        except Problem as problem:
+            _raise_if_final(problem)
+            return None
+        listing = seen.reading.listing
+        return replace(listing, has_more=True) if listing and seen.shortfall else listing
+
     async def _render(self, entry: Entry, sight: Sight, is_home: bool, is_needed: bool) -> Sight:
         try:
             rendered = await self._by_browser(entry, sight, is_home)

@@ -22,7 +22,15 @@ UNREMARKABLE = FILTERED | {
 }
 # Listed, but no later run could do better, so the run is still complete.
 GAPS = frozenset({"page.no_article", "page.blank", "page.emptied"})
-BEYOND_REACH = GAPS | {"page.dead", "page.error_page", "page.bad_address", "page.robots", "page.trap", "page.closed"}
+BEYOND_REACH = GAPS | {
+    "page.dead",
+    "page.error_page",
+    "page.bad_address",
+    "page.robots",
+    "page.trap",
+    "page.closed",
+    "page.withdrawn",
+}
 
 NEEDS_BROWSER = frozenset({"page.needs_browser", "page.no_browser", "page.browser_off", "page.browser_failed"})
 # The article is there but closed to us, so what its row says is the best that can be had.
@@ -44,6 +52,7 @@ OUTCOMES = {
     "page.limit": "incomplete",
     "page.redesigned": "incomplete",
     "page.internal": "incomplete",
+    "page.site_down": "unreachable",
     "page.not_a_page": "nothing_found",
 }
 

@@ -1,7 +1,9 @@
 """Where the run knows better what a page is than the page alone can tell."""
 
 from caifeng.crawl.frontier import Entry
-from caifeng.crawl.wrapping import AUTOMATIC, Wrapped
+from caifeng.crawl.keeper import Keeper
+from caifeng.crawl.work import Work
+from caifeng.crawl.wrapping import AUTOMATIC, Wrapped, wrap
 from caifeng.extract.articles import Template, read_article
 from caifeng.extract.lists import read_listing
 from caifeng.extract.page import ParsedPage
@@ -31,3 +33,21 @@ def as_wrapped(entry: Entry, page: ParsedPage, reading: Reading, wrapped: Wrappe
         return Reading("home" if reading.kind == "home" else "list", listing=listing, rows=reading.rows)
     # A book's or a product's page is no news, however much it looks like an article.
     return Reading("other") if reading.kind in ("article", "shell") else reading
+
+
+async def keep_again(work: Work, keeper: Keeper, entry: Entry) -> None:
+    """Make the entry's records anew from the archive, following none of its links."""
+    if entry.kind == "file":
+        keeper.keep_row(entry, entry.address, await keeper.document_of(entry))
+        work.agenda.settle(entry, entry.state, entry.reason)
+        return
+    page = await work.archived_page(entry)
+    wrapped = wrap(work.wrappers, page)
+    reading = as_wrapped(entry, page, read_as_archived(entry, page, work.site.template), wrapped)
+    facts, was_copy = entry.facts, entry.reason is not None and entry.reason.code == "page.duplicate"
+    work.agenda.settle(entry, "stored" if was_copy else entry.state, None if was_copy else entry.reason)
+    entry.kind = "article" if reading.kind == "article" else entry.kind
+    was_due, entry.reread = entry.reread, True
+    await keeper.keep_page(entry, page, reading, wrapped)
+    entry.reread = was_due
+    entry.facts |= {name: value for name, value in facts.items() if name not in ("same_as", "introduction")}

@@ -3,32 +3,28 @@
 import asyncio
 import logging
 import time
-from datetime import UTC, datetime
 from typing import Self
 
 from caifeng.crawl import template
 from caifeng.crawl.browser import Browser
 from caifeng.crawl.columns import Columns
+from caifeng.crawl.failures import Failures
 from caifeng.crawl.fetcher import Download, Fetcher
-from caifeng.crawl.frontier import Entry, HostMemory, Link
+from caifeng.crawl.frontier import Entry, HostMemory
 from caifeng.crawl.keeper import Keeper
 from caifeng.crawl.options import RUNS_A_PROCESS, Settings
 from caifeng.crawl.pace import Pace
 from caifeng.crawl.pages import Pages
+from caifeng.crawl.plan import set_out
+from caifeng.crawl.quick import remember_columns
 from caifeng.crawl.reasons import (
-    BEYOND_REACH,
-    NEEDS_BROWSER,
-    ROW_IS_KEPT,
-    UNREMARKABLE,
     as_it_matters,
     leaves_incomplete,
 )
 from caifeng.crawl.scope import reason_to_skip
 from caifeng.crawl.traps import Barren
 from caifeng.crawl.work import Work
-from caifeng.extract.documents import ocr_available
 from caifeng.records import Note, Problem
-from caifeng.urls import digest
 
 _BATCH_PAGES = 100
 _BATCH_BYTES = 8 * 1024 * 1024
@@ -73,18 +69,15 @@ class _Run:
     def __init__(self, work: Work, fetcher: Fetcher, browser: Browser) -> None:
         self._work = work
         self._agenda = work.agenda
-        self._agenda.resume(Link(work.target.url, "start"), work.options, datetime.now(UTC))
+        set_out(work)
         self._keeper = Keeper(work)
         self._columns = Columns(work)
         self._pages = Pages(work, fetcher, browser, self._keeper, self._columns)
-        self._apply_choices()
+        self._failures = Failures(work, self._keeper, self._columns)
         self.notes: list[Note] = []
         self._barren = Barren(work.limits)
         self._fetched = 0
         self._in_hand: Entry | None = None
-        self._start_fault: Note | None = None
-        self._failures: list[Note] = []  # in a row
-        self._failed_columns: set[str] = set()  # of those
         self._committed = time.monotonic()
 
     async def go(self) -> list[Note]:
@@ -95,8 +88,9 @@ class _Run:
         if not stop and not self._work.options.only:
             self.notes += await self._pages.watch.review()
             stop = await self._read_waiting()
-        if not stop:
+        if not (stop or self._work.options.is_recheck_alone or self._work.chosen):
             self._drop_unlisted_items()
+        remember_columns(self._work)
         await self._commit()
         return stop
 
@@ -105,22 +99,6 @@ class _Run:
         if self._in_hand:
             self._agenda.queue(self._in_hand)
         await self._commit()
-
-    def _apply_choices(self) -> None:
-        """Known articles that a changed choice of the user's bears on are read again from the archive."""
-        target, options, site = self._work.target, self._work.options, self._work.site
-        choices = {
-            "articles": (target.wrapper_marks, target.focus),
-            "files": (options.attachments, options.files, options.attachments and ocr_available()),
-        }
-        applied = {name: digest(ascii(choice).encode()) for name, choice in choices.items()}
-        changed = {name for name in applied if applied[name] != site.applied.get(name)}
-        site.applied = applied
-        self._work.keep_site()
-        for entry in self._agenda.entries.values() if changed else ():
-            is_concerned = "articles" in changed or "has_files" in entry.facts
-            if is_concerned and entry.kind == "article" and entry.address and entry.state not in ("waiting", "failed"):
-                self._agenda.reread(entry)
 
     def _drop_unlisted_items(self) -> None:
         """Rows move between a list's pages, so a page that the list no longer has would double them."""
@@ -161,15 +139,10 @@ class _Run:
         return is_full or bool(self._failures) or time.monotonic() - self._committed >= _BATCH_SECONDS
 
     def _reason_to_stop(self) -> list[Note]:
-        limits, options, failures = self._work.limits, self._work.options, self._failures
-        if failures and failures[-1].code == "page.paused":
-            return [failures[-1]]
-        if self._start_fault:
-            return [self._start_fault]
-        challenges = sum(failure.code == "page.challenge" for failure in failures)
-        if failures and (len(failures) >= limits.failures_in_a_row or challenges >= limits.challenges_in_a_row):
-            return [Note("run.gave_up", {"count": len(failures)}), failures[-1]]
-        if options.max_pages is not None and self._fetched >= options.max_pages:
+        limits, options = self._work.limits, self._work.options
+        if stop := self._failures.reason_to_stop():
+            return stop
+        if options.max_pages is not None and not options.rechecks_recent and self._fetched >= options.max_pages:
             return [Note("run.max_pages", {"count": options.max_pages})]
         if self._fetched >= limits.pages_per_run:
             return [Note("limit.reached", {"name": "pages_per_run", "value": limits.pages_per_run})]
@@ -198,38 +171,13 @@ class _Run:
             if is_fetch:
                 entry.has_failed = False
                 self._failures.clear()
-                self._failed_columns.clear()
                 has_grown = before != (self._keeper.article_count, self._columns.row_count)
                 self._barren.note(entry.link, has_grown or bool(entry.items or entry.fingerprint or entry.held_back))
         except Problem as problem:
-            self._miss(entry, as_it_matters(problem.note, entry, bool(self._work.target.headers)))
+            self._failures.add(entry, as_it_matters(problem.note, entry, bool(self._work.target.headers)))
         except Exception as error:  # one page that trips an extractor must not stop the rest
             logger.exception("Could not read %s", entry.link.url)
-            self._miss(entry, Note("page.internal", {"detail": type(error).__name__}))
+            self._failures.add(entry, Note("page.internal", {"detail": type(error).__name__}))
         self._in_hand, entry.reread = None, False
         if not is_fetch:
             await asyncio.sleep(0)  # nothing else has let the other runs have a turn
-
-    def _miss(self, entry: Entry, reason: Note) -> None:
-        link = entry.link
-        is_own = link.role == "start" or link.step or link.detail or self._work.is_on_site(link.url)
-        if reason.code in ROW_IS_KEPT or not is_own:
-            self._keeper.keep_row(entry, link.url)
-        is_skipped = reason.code in UNREMARKABLE or reason.code == "page.robots"
-        self._agenda.settle(entry, "skipped" if is_skipped else "failed", reason)
-        if reason.code == "page.no_edition":
-            entry.kind = "edition"  # a day that has passed is not asked for again
-            self._columns.day_before(link, link.idle)
-        if link.role == "start" and reason.code not in NEEDS_BROWSER:
-            self._start_fault = reason
-        if is_own and not (is_skipped or entry.reread) and reason.code not in BEYOND_REACH | ROW_IS_KEPT:
-            self._count_failure(entry, reason)
-
-    def _count_failure(self, entry: Entry, reason: Note) -> None:
-        entry.has_failed = True
-        self._failures.append(reason)
-        self._failed_columns.add(entry.link.column)
-        # One closed column, such as a campus's own notices, must not cost the rest of the site.
-        is_long = len(self._failures) >= self._work.limits.failures_in_a_row
-        if is_long and len(self._failed_columns) == 1 and self._agenda.put_off(entry.link.column):
-            del self._failures[1:]

@@ -3,17 +3,20 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
+from datetime import timedelta
 from itertools import islice
 
 from caifeng.crawl.frontier import Entry
+from caifeng.crawl.options import Options
 from caifeng.crawl.reasons import FILTERED, GAPS, NEEDS_BROWSER, OUTCOMES, UNREMARKABLE, leaves_incomplete
 from caifeng.extract.links import is_column_name
 from caifeng.records import ColumnReport, MissedPage, Note, RunReport
+from caifeng.urls import page_key
 
 _NAMED_LINKS = 5
 
 
-def summarise(report: RunReport, entries: Iterable[Entry], stop: list[Note]) -> RunReport:
+def summarise(report: RunReport, entries: Iterable[Entry], stop: list[Note], options: Options) -> RunReport:
     """Fill in a report that has the source's name and record counts. `stop` is why the run ended early."""
     known = {entry.key: entry for entry in entries}
     met = [entry for entry in known.values() if entry.in_run]
@@ -33,15 +36,18 @@ def summarise(report: RunReport, entries: Iterable[Entry], stop: list[Note]) -> 
             if entry.reason and entry.reason.code not in UNREMARKABLE
         ],
     )
-    outcome, notes = _verdict(report, met, stop)
+    outcome, notes = _verdict(report, met, stop, options)
+    lost = [] if stop or options.is_recheck_alone else list(_lost_columns(met, options))
+    outcome = "gaps" if lost and outcome in ("complete", "nothing_new") else outcome
+    notes += [*lost, *_reach(report, met, options), *_first_edition(known.values())]
     return replace(
         report, outcome=outcome, complete=outcome in ("complete", "nothing_new", "gaps"), notes=notes + report.notes
     )
 
 
-def _verdict(report: RunReport, met: list[Entry], stop: list[Note]) -> tuple[str, list[Note]]:
+def _verdict(report: RunReport, met: list[Entry], stop: list[Note], options: Options) -> tuple[str, list[Note]]:
     start = next((entry.reason for entry in met if entry.link.role == "start"), None)
-    found = any(_is_article(entry) for entry in met)
+    found = options.is_recheck_alone or any(_is_article(entry) for entry in met)
     if start and start.code != "page.duplicate" and not (start.code in NEEDS_BROWSER and found):
         return OUTCOMES.get(start.code, "unreachable"), [start]
     if stop:
@@ -81,6 +87,7 @@ def _notes(report: RunReport, open_faults: int, met: list[Entry]) -> Iterator[No
     counts = {
         "run.failed_pages": open_faults,
         "run.off_topic": skipped["page.off_topic"],
+        "run.withdrawn": skipped["page.withdrawn"],
         "run.barren": skipped["page.barren"],
         "run.columns_short": sum(column.note is not None for column in report.columns),
         "run.forbidden_pages": sum(page.reason.code == "page.robots" for page in report.missed),
@@ -92,6 +99,34 @@ def _notes(report: RunReport, open_faults: int, met: list[Entry]) -> Iterator[No
         yield Note("run.other_sites", {"links": "; ".join(links)})
     reasons = (*(page.reason for page in report.missed), *(column.why for column in report.columns))
     yield from islice((reason for reason in reasons if reason and reason.code in NEEDS_BROWSER), 1)
+
+
+def _lost_columns(met: list[Entry], options: Options) -> Iterator[Note]:
+    """The ticked columns that showed no article."""
+    if options.columns:
+        lists = [entry for entry in met if entry.is_list_page or entry.fingerprint]
+        shown = {key for e in lists for key in (e.key, e.link.column, page_key(e.address))}
+        shown |= {page_key(entry.link.found_on) for entry in met if entry.link.row or entry.link.role == "frame"}
+        yield from (Note("run.column_lost", {"url": url}) for url in options.columns if page_key(url) not in shown)
+
+
+def _reach(report: RunReport, met: list[Entry], options: Options) -> Iterator[Note]:
+    """What a run that set out to read less than everything has read."""
+    if options.rechecks_recent:
+        since = report.started.timestamp() if report.started else 0
+        count = sum(entry.is_recheckable and entry.rechecked >= since and entry.state != "waiting" for entry in met)
+        yield Note("run.rechecked", {"count": count, "days": options.recheck_days})
+    if options.retry:
+        yield Note("run.retried")
+    elif count := sum("rest" in entry.facts for entry in met):
+        yield Note("run.quick", {"count": count})
+
+
+def _first_edition(entries: Iterable[Entry]) -> Iterator[Note]:
+    """Nothing tells a newspaper's first day from the end of a long break."""
+    days = sorted((e for e in entries if e.kind == "edition" and e.link.date), key=lambda e: str(e.link.date))
+    if days and (count := days[0].facts.get("last_of")) and (day := days[0].link.date):
+        yield Note("run.first_edition", {"day": str(day + timedelta(days=count)), "count": count})
 
 
 def _is_article(entry: Entry) -> bool:
@@ -107,7 +142,7 @@ def _is_article(entry: Entry) -> bool:
 def _columns(met: list[Entry], known: Mapping[str, Entry]) -> Iterator[ColumnReport]:
     pages: dict[str, list[Entry]] = defaultdict(list)
     for entry in met:
-        if "rows" in entry.facts and entry.state in ("stored", "unchanged"):
+        if entry.is_list_page:
             pages[entry.facts["column"]].append(entry)
     unread = {
         entry.link.column: entry
@@ -115,17 +150,18 @@ def _columns(met: list[Entry], known: Mapping[str, Entry]) -> Iterator[ColumnRep
         if entry.link.role == "next" and (entry.reason or entry.state == "waiting")
     }
     # One column often has several addresses; the one that led furthest speaks for it.
-    distinct: dict[tuple[str, ...], str] = {}
-    for key in sorted(pages, key=lambda key: -len(pages[key])):
-        opening = next((page.facts["rows"] for page in pages[key] if page.facts["rows"]), None)
-        distinct.setdefault(tuple(opening or [pages[key][0].facts["name"] or key]), key)
+    distinct: dict[str, str] = {}
+    for key in sorted(pages, key=lambda key: -_page_count(pages[key])):
+        opening = next((page.facts["opening"] for page in pages[key] if page.facts["rows"]), None)
+        distinct.setdefault(opening or pages[key][0].facts["name"] or key, key)
     shown = set(distinct.values())
     return (_column(pages[key], known, unread.get(key)) for key in pages if key in shown)
 
 
 def _column(pages: list[Entry], known: Mapping[str, Entry], unread: Entry | None) -> ColumnReport:
     """`unread` is the next page at which the column's reading stopped, if there is one."""
-    rows = [known[key] for key in {key for page in pages for key in page.facts["rows"]} if key in known]
+    keys = {key for page in pages for key in (*page.facts["rows"], *page.facts.get("rest", ()))}
+    rows, reached = [known[key] for key in keys if key in known], _page_count(pages)
     held = sum(_holds_record(row, known) for row in rows)
     listed = next((page.facts["total"] for page in pages if page.facts.get("total")), None)
     page_count = max(page.facts.get("page_count") or 0 for page in pages)
@@ -137,11 +173,14 @@ def _column(pages: list[Entry], known: Mapping[str, Entry], unread: Entry | None
         note, why = Note("run.column_broken"), unread.reason
     elif listed and len(rows) < listed and not is_filtered:
         note = Note("run.column_short", {"listed": listed, "reached": len(rows)})
-    elif not listed and len(pages) < page_count and not is_filtered and not any(page.link.step for page in pages):
-        note = Note("run.column_few_pages", {"listed": page_count, "reached": len(pages)})
-    return ColumnReport(
-        pages[0].facts["name"], pages[0].address or pages[0].link.url, len(pages), held, listed, note, why
-    )
+    elif not listed and reached < page_count and not is_filtered and not any(page.link.step for page in pages):
+        note = Note("run.column_few_pages", {"listed": page_count, "reached": reached})
+    return ColumnReport(pages[0].facts["name"], pages[0].address or pages[0].link.url, reached, held, listed, note, why)
+
+
+def _page_count(pages: list[Entry]) -> int:
+    """With those that a quick revisit had no need to read again."""
+    return len(pages) + sum(page.facts.get("rest_pages", 0) for page in pages)
 
 
 def _holds_record(entry: Entry, known: Mapping[str, Entry]) -> bool:

@@ -114,8 +114,6 @@ class Visitor:
 
     def _fault(self, reply: Reply) -> Problem:
         status = reply.status
-        if status in (404, 410):
-            return Problem("page.dead", status=status)
         if (wall := self.wall(reply)) and wall.note.code == "page.challenge":
             return wall
         if status in (401, 407):

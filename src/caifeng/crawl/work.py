@@ -2,10 +2,12 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
-from datetime import UTC, datetime
+from datetime import UTC, date, datetime
 from typing import TYPE_CHECKING, Any, Self
+from zoneinfo import ZoneInfo
 
 from caifeng.crawl.agenda import Agenda
+from caifeng.crawl.chosen import Chosen
 from caifeng.crawl.frontier import Entry, Frontier, Link
 from caifeng.crawl.options import Options, Settings, Target
 from caifeng.crawl.site import Site
@@ -30,6 +32,7 @@ class Work:
     frontier: Frontier
     wrappers: dict[str, "Wrapper"]
     focus: Focus | None
+    chosen: Chosen
     began: datetime = field(default_factory=lambda: datetime.now(UTC))  # the run, which may since have been resumed
 
     @classmethod
@@ -44,9 +47,12 @@ class Work:
     ) -> Self:
         site, agenda = Site.from_data(learned or {}, target.name), Agenda(entries, target.strategy)
         focus = Focus(**target.focus) if target.focus else None
-        return cls(
-            target, options, settings, site, agenda, frontier, load_wrappers(target.wrappers, settings.limits), focus
-        )
+        wrappers = load_wrappers(target.wrappers, settings.limits)
+        return cls(target, options, settings, site, agenda, frontier, wrappers, focus, Chosen(options.columns))
+
+    @property
+    def today(self) -> date:
+        return self.began.astimezone(ZoneInfo(self.target.zone)).date()
 
     @property
     def limits(self) -> Limits:
@@ -55,7 +61,8 @@ class Work:
     def is_fresh(self, entry: Entry) -> bool:
         """Whether the entry's archived page is as the site gave it in this run."""
         is_fetched = entry.fetched is not None and entry.fetched >= self.began
-        return is_fetched and entry.is_archived_page and entry.state in ("stored", "unchanged")
+        is_unreadable = entry.reason is not None and entry.reason.code in ("page.blank", "page.no_article")
+        return is_fetched and entry.is_archived_page and (entry.state in ("stored", "unchanged") or is_unreadable)
 
     def is_on_site(self, url: str) -> bool:
         return self.site.scope is not None and self.site.scope.on_site(url)
@@ -70,6 +77,7 @@ class Work:
         return self.options.outside and link.role in ("row", "teaser", "part", "attachment")
 
     def offer(self, links: Iterable[Link]) -> None:
+        links = filter(self.chosen.admits, links) if self.chosen else links
         for link in map(self._scored, links) if self.focus else links:
             if not link.content:
                 self.agenda.offer(link)

@@ -22,6 +22,7 @@ class Sheet:
     name: str
     rows: list[Row]
     sheets: list[tuple[str, str]]  # the address and name of each of the day's printed pages, in order
+    earlier: str | None = None  # a printed page of the latest edition before this one that it links to
 
 
 def read_sheet(page: ParsedPage) -> Sheet | None:
@@ -30,15 +31,24 @@ def read_sheet(page: ParsedPage) -> Sheet | None:
         return None
     titles: dict[str, str] = {}
     sheets: dict[str, str] = {}
+    earlier: dict[date, str] = {}
     for anchor in anchors(page):
         target = (web_address(page, anchor.href) or "").partition("?")[0].partition("#")[0]
         if _ARTICLE.search(target) and edition_day(target) == day:
             titles[target] = max(titles.get(target, ""), anchor.label, key=len)  # the picture's map has no text
         elif _SHEET.search(target) and edition_day(target) == day:
             sheets[target] = sheets.get(target) or _name(anchor.label)
+        elif _SHEET.search(target) and (other_day := edition_day(target)) and other_day < day:
+            earlier.setdefault(other_day, target)
     name = sheets.get(url) or _own_name(page, set(sheets.values()))
     rows = [Row(target, title, day) for target, title in titles.items()]
-    return Sheet(day, name, rows, sorted((sheets | {url: name}).items(), key=_in_order))
+    return Sheet(
+        day,
+        name,
+        rows,
+        sorted((sheets | {url: name}).items(), key=_in_order),
+        earlier[max(earlier)] if earlier else None,
+    )
 
 
 def edition_day(url: str) -> date | None:

@@ -32,6 +32,12 @@ _ENTRY_FIELDS = (
     "filled",
     "held_back",
     "has_failed",
+    "day",
+    "kinds",
+    "filler",
+    "withdrawn",
+    "rechecked",
+    "whole",
 )
 
 
@@ -42,7 +48,9 @@ def load_entries(source_id: int, run_id: int | None) -> Iterator[Entry]:
         step = Step(**trail.pop("step")) if "step" in trail else None
         link = Link(url, date=parse_moment(trail.pop("date", None)), step=step, **trail.pop("link"))
         reason = Note(*trail.pop("reason")) if "reason" in trail else None
-        yield Entry(key, link, cast(State, state), reason, met_by == run_id, kind, fetched=fetched, **trail)
+        yield Entry(
+            key, link, cast(State, state), reason, met_by == run_id, kind, fetched=fetched, run=met_by or 0, **trail
+        )
 
 
 def save_entries(source_id: int, run_id: int | None, entries: Iterable[Entry]) -> None:

@@ -9,9 +9,8 @@ from caifeng.crawl.frontier import Batch, Entry
 from caifeng.crawl.keeper import Keeper
 from caifeng.crawl.options import Options, Settings
 from caifeng.crawl.reasons import FILTERED
-from caifeng.crawl.rereading import as_wrapped, read_as_archived
+from caifeng.crawl.rereading import keep_again
 from caifeng.crawl.work import Work
-from caifeng.crawl.wrapping import wrap
 from caifeng.records import Problem
 from caifeng.store.frontier import in_database
 from caifeng.store.leases import is_held
@@ -64,18 +63,7 @@ def reextract(source: Source, settings: Settings) -> Reextraction:
 async def _read_again(work: Work, entries: list[Entry]) -> None:
     keeper = Keeper(work)
     for entry in filter(_may_hold_records, entries):
-        if entry.kind == "file":
-            keeper.keep_row(entry, entry.address, await keeper.document_of(entry))
-        else:
-            page = await work.archived_page(entry)
-            wrapped = wrap(work.wrappers, page)
-            reading = as_wrapped(entry, page, read_as_archived(entry, page, work.site.template), wrapped)
-            facts = entry.facts
-            was_copy = entry.reason is not None and entry.reason.code == "page.duplicate"
-            work.agenda.settle(entry, "stored" if was_copy else entry.state, None if was_copy else entry.reason)
-            entry.kind = "article" if reading.kind == "article" else entry.kind
-            await keeper.keep_page(entry, page, reading, wrapped)
-            entry.facts |= {name: value for name, value in facts.items() if name not in ("same_as", "introduction")}
+        await keep_again(work, keeper, entry)
         if len(work.agenda.batch.records) >= _BATCH:
             await work.frontier.commit(work.agenda.take_batch())
     await work.frontier.commit(work.agenda.take_batch())

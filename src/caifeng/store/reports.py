@@ -4,11 +4,13 @@ from dataclasses import asdict, replace
 from typing import Any
 from zoneinfo import ZoneInfo
 
+from caifeng.crawl.options import Options
 from caifeng.crawl.summary import summarise
 from caifeng.records import ColumnReport, MissedPage, Note, RunReport
 from caifeng.store.models import Record, Run
 from caifeng.store.pages import load_entries
 from caifeng.store.sources import display_name
+from caifeng.store.values import from_json
 
 _FROM_ROWS = ("source", "url", "group", "details", "started", "finished")
 
@@ -26,16 +28,19 @@ def report_of(run: Run) -> RunReport:
 
 
 def build_report(run: Run, stop: list[Note], notes: list[Note]) -> RunReport:
-    records = Record.objects.filter(source_id=run.source_id, kind__in=("news", "item"))
+    options = Options(**from_json(run.options))
+    # Where articles aren't kept, what is kept is counted in their place.
+    held = ["news"] if not options.kinds or "news" in options.kinds else [k for k in options.kinds if k != "item"]
+    records = Record.objects.filter(source_id=run.source_id, kind__in=(*held, "item"))
     counted = replace(
         _heading(run),
         notes=notes,
-        held=records.filter(kind="news").count(),
+        held=records.exclude(kind="item").count(),
         items=records.filter(kind="item").count(),
         new=records.filter(first_run=run).count(),
         changed=records.filter(changed_run=run).exclude(first_run=run).count(),
     )
-    return summarise(counted, load_entries(run.source_id, run.pk), stop)
+    return summarise(counted, load_entries(run.source_id, run.pk), stop, options)
 
 
 def report_data(report: RunReport) -> dict[str, Any]:

@@ -55,7 +55,7 @@ def _switch(check: FieldCheck, wrapper: "Wrapper", changes: list[Note]) -> None:
 
 
 def _new_pages(work: Work) -> list[Entry]:
-    return [entry for entry in work.agenda.entries.values() if work.is_fresh(entry) and entry.state == "stored"]
+    return [entry for entry in work.agenda.entries.values() if work.is_fresh(entry) and entry.state != "unchanged"]
 
 
 async def _known_pages(work: Work, name: str, visitor: Visitor) -> tuple[list[list[Texts]], list[ParsedPage]]:

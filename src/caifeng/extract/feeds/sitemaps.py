@@ -1,4 +1,4 @@
-"""Sitemaps and their indexes. `lastmod` is not read: it is when a page was rebuilt, not when it was published."""
+"""Sitemaps and their indexes. `lastmod` is when a page was rebuilt: it was published then at the latest."""
 
 import gzip
 import io
@@ -6,6 +6,7 @@ import re
 import zlib
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from datetime import date
 
 from lxml import etree
 
@@ -19,12 +20,15 @@ _ROOT = re.compile(r"<(?:\w+:)?(?:urlset|sitemapindex)[\s>/]")
 _ADDRESS = re.compile(r"https?://\S+")
 _AMPERSAND = re.compile(r"(<!\[CDATA\[.*?(?:\]\]>|\Z))|&(?!(?:amp|lt|gt|quot|apos|#\d+|#x[\da-fA-F]+);)", re.S)
 _PROLOG = 8192
+_LISTED = ("url", "sitemap")
+_FIRST_YEAR = 1995  # a template writes an empty time as 1970
 
 
 @dataclass(frozen=True, slots=True)
 class Sitemap:
     pages: list[str] = field(default_factory=list)
     sitemaps: list[str] = field(default_factory=list)
+    changed: dict[str, date] = field(default_factory=dict, compare=False)  # by address, where it is stated
 
 
 def read_sitemap(content: bytes, url: str, limits: Limits = DEFAULTS) -> Sitemap | None:
@@ -37,8 +41,9 @@ def read_sitemap(content: bytes, url: str, limits: Limits = DEFAULTS) -> Sitemap
     if root is None:
         return _plain_text(text)
     found = list(_locations(text[root.start() :], limits))  # without the prolog, so that there is no DTD
-    pages, sitemaps = ([href for parent, href in found if parent == kind] for kind in ("url", "sitemap"))
-    return Sitemap(_addresses(url, pages), _addresses(url, sitemaps))
+    pages, sitemaps = ([href for parent, href, _ in found if parent == kind] for kind in ("url", "sitemap"))
+    changed = {address: day for _, href, day in found if day for address in _addresses(url, [href])}
+    return Sitemap(_addresses(url, pages), _addresses(url, sitemaps), changed)
 
 
 def _inflated(content: bytes, most: int) -> bytes:
@@ -56,21 +61,39 @@ def _plain_text(text: str) -> Sitemap | None:
     return Sitemap(list(dict.fromkeys(pages))) if 2 * len(pages) > len(lines) else None
 
 
-def _locations(text: str, limits: Limits) -> Iterator[tuple[str, str]]:
-    """Each `loc` with its parent's name. That of a picture or a video has another parent."""
+def _locations(text: str, limits: Limits) -> Iterator[tuple[str, str, date | None]]:
+    """Each `loc` with its parent's name and `lastmod`. That of a picture or a video has another parent."""
     # Sitemaps that are written by templates leave the & in their addresses bare.
     stream = io.BytesIO(_AMPERSAND.sub(lambda match: match[1] or "&amp;", text).encode())
     events = etree.iterparse(stream, ("start", "end"), resolve_entities=False, no_network=True, recover=True)
     names: list[str] = []
+    hrefs: list[str] = []
+    day = None
     for event, element in events:
         if event == "start":
             names.append(str(element.tag).rpartition("}")[2].rpartition(":")[2])
             if len(names) > limits.data_depth:
                 raise Problem("page.limit", name="data_depth", value=limits.data_depth)
             continue
-        if names.pop() == "loc" and names and element.text:
-            yield names[-1], element.text
+        name = names.pop()
+        if name in _LISTED:
+            yield from ((name, href, day) for href in hrefs)
+            hrefs, day = [], None
+        elif name == "loc" and names and names[-1] in _LISTED and element.text:
+            hrefs.append(element.text)
+        elif name == "lastmod":
+            day = _day(element.text or "")
         element.clear()
+    if names and names[-1] in _LISTED:  # the file is cut off
+        yield from ((names[-1], href, None) for href in hrefs)
+
+
+def _day(text: str) -> date | None:
+    try:
+        day = date.fromisoformat(text.strip()[:10])
+    except ValueError:
+        return None
+    return day if day.year >= _FIRST_YEAR else None
 
 
 def _addresses(base: str, hrefs: Iterable[str]) -> list[str]:

@@ -6,7 +6,8 @@ from typing import Literal
 from caifeng.extract.kinds.declared import Declared
 from caifeng.extract.kinds.survey import Survey
 from caifeng.extract.lists.columns import title_parts
-from caifeng.extract.outline import Zone, width
+from caifeng.extract.outline import Outline, Zone, width
+from caifeng.extract.page import ParsedPage
 from caifeng.extract.vocabulary import any_of, load
 from caifeng.records import Article
 
@@ -18,6 +19,8 @@ _CHALLENGE, _LOGIN_TITLE, _LOCKED, _EXTRAS, _ERROR = (
 _LOGIN = re.compile(any_of(_WORDS["login_phrases"] + _WORDS["locked_phrases"]), re.I)
 _WITHHELD = re.compile(any_of(_WORDS["withheld_phrases"] + _WORDS["locked_phrases"]), re.I)
 _GONE = re.compile(any_of(_WORDS["gone_phrases"]), re.I)
+_DELETED = re.compile(any_of(_WORDS["gone_phrases"] + _WORDS["deleted_phrases"]), re.I)
+_TROUBLE = re.compile(any_of(_WORDS["trouble_phrases"]), re.I)
 _ERROR_TITLE = re.compile(rf"\W*+(?:(?:40[0-4]|410|50[0-4])\W*+)?(?:{any_of(_WORDS['error_titles'])}|页面)?\W*+", re.I)
 _COOKIE_RELOAD = re.compile(r"document\.cookie\s*+=")
 _ALERT = re.compile(r"""alert\(["']([^"'\n]{1,100})""")
@@ -45,6 +48,12 @@ def find_wall_in_body(declared: Declared, article: Article) -> Literal["login", 
     if _WITHHELD.search(article.body):
         return "login"
     return "login" if "password" in declared.page.markup and _asks_only_for_password(Survey(declared)) else None
+
+
+def says_deleted(page: ParsedPage) -> bool:
+    """Whether an error page says that its article is gone, and not that the site is in trouble."""
+    text = "\n".join(Outline(page).texts)
+    return bool(_DELETED.search(text)) and not _TROUBLE.search(text)
 
 
 def _asks_only_for_password(page: Survey) -> bool:
