@@ -27,7 +27,7 @@ def test_an_unchanged_site_costs_a_request_a_column_and_its_report_is_the_same(c
     for _ in range(2):
         again = crawler(site, quick=True)
         assert sorted(site.asked()) == ["/", "/news/", "/notice/", "/robots.txt"]
-        assert (again.outcome, sorted(columns(again))[0]) == ("gaps", ("工作动态", 4, 19, 20, None))
+        assert (again.outcome, sorted(columns(again))[0]) == ("nothing_new", ("工作动态", 4, 19, 20, None))
         assert (sorted(columns(again)), again.missed) == (sorted(columns(first)), first.missed)
 
 
