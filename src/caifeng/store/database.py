@@ -7,6 +7,7 @@ from importlib.resources import files
 from pathlib import Path
 
 import django
+from django.apps import apps
 from django.db import DatabaseError, connection
 from platformdirs import user_data_path
 
@@ -32,9 +33,11 @@ def open_store() -> None:
         raise Problem("store.unusable", place=str(home()), detail=str(error)) from error
 
 
-def configure() -> None:
-    os.environ["DJANGO_SETTINGS_MODULE"] = "caifeng.store.settings"
-    django.setup()
+def configure(module: str = "caifeng.store.settings") -> None:
+    """The first call in a process chooses its settings."""
+    if not apps.ready:
+        os.environ["DJANGO_SETTINGS_MODULE"] = module
+        django.setup()
 
 
 def _upgrade() -> None:

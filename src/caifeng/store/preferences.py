@@ -14,6 +14,10 @@ def set_preference(name: str, value: Any) -> None:
     Preference.objects.update_or_create(name=name, defaults={"value": value})
 
 
+def lasting_preference(name: str, first_value: Any) -> Any:
+    return Preference.objects.get_or_create(name=name, defaults={"value": first_value})[0].value
+
+
 def link_to(path: str) -> str:
     """The address of a page of the web app, for a message that is read elsewhere. Empty if that isn't known."""
     base = preference("address") or preference("listening")

@@ -1,0 +1,63 @@
+"""What stands round every page: the menu, and who is reading."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from django.http import HttpRequest
+from django.urls import NoReverseMatch, reverse
+
+from caifeng.store.access import PERMISSIONS, Permission, may
+from caifeng.store.models import User
+from caifeng.web.words import language
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    name: str  # of its route, its icon and its message
+    prefix: str  # of the paths that it stands for
+    permission: Permission | None = None
+
+
+MENU = {
+    "read": (
+        Entry("home", "/"),
+        Entry("records", "/records/"),
+        Entry("topics", "/topics/"),
+        Entry("analysis", "/analysis/"),
+        Entry("briefings", "/briefings/"),
+    ),
+    "collect": (
+        Entry("sources", "/sources/"),
+        Entry("schedules", "/schedules/"),
+        Entry("alerts", "/alerts/", "alerts"),
+    ),
+    "manage": (Entry("users", "/office/", "manage"), Entry("audit", "/audit/", "audit")),
+}
+
+
+def frame(request: HttpRequest) -> dict[str, Any]:
+    user = getattr(request, "user", None)
+    if not isinstance(user, User):
+        return {"language": language()}
+    sections = {name: _links(entries, user, request.path) for name, entries in MENU.items()}
+    return {
+        "language": language(),
+        "user": user,
+        "may": {permission: may(user, permission) for permission in PERMISSIONS},
+        "menu": {name: links for name, links in sections.items() if links},
+    }
+
+
+def _links(entries: tuple[Entry, ...], user: User, path: str) -> list[tuple[str, str, bool]]:
+    return [
+        (entry.name, _url(entry), path == entry.prefix or (entry.prefix != "/" and path.startswith(entry.prefix)))
+        for entry in entries
+        if entry.permission is None or may(user, entry.permission)
+    ]
+
+
+def _url(entry: Entry) -> str:
+    try:
+        return reverse(entry.name)
+    except NoReverseMatch:
+        return entry.prefix

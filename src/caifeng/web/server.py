@@ -1,0 +1,41 @@
+"""The web app on waitress."""
+
+import secrets
+from collections.abc import Callable
+from typing import Any
+
+from waitress.server import BaseWSGIServer, MultiSocketServer, create_server
+
+from caifeng.store.database import configure, open_store
+
+_THREADS = 8
+
+
+def application() -> Callable[..., Any]:
+    configure("caifeng.web.settings")
+    open_store()
+    from django.conf import settings
+    from django.core.handlers.wsgi import WSGIHandler
+
+    from caifeng.store.preferences import lasting_preference
+
+    settings.SECRET_KEY = lasting_preference("secret_key", secrets.token_urlsafe(50))
+    return WSGIHandler()
+
+
+def listen(host: str, port: int, proxy: str = "") -> BaseWSGIServer | MultiSocketServer:
+    """Forwarded addresses count only from `proxy`."""
+    app = application()
+    from django.conf import settings
+
+    trust = {"trusted_proxy": proxy, "trusted_proxy_headers": "x-forwarded-for x-forwarded-proto x-forwarded-host"}
+    return create_server(
+        app,
+        host=host,
+        port=port,
+        threads=_THREADS,
+        ident="caifeng",
+        # Far enough over the upload limit that a form can name that limit itself.
+        max_request_body_size=5 * settings.LIMITS.upload_bytes,
+        **trust if proxy else {},
+    )

@@ -1,0 +1,5 @@
+"""The pages of briefings."""
+
+from django.urls import URLPattern
+
+urlpatterns: list[URLPattern] = []

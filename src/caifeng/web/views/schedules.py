@@ -1,0 +1,5 @@
+"""The pages of schedules."""
+
+from django.urls import URLPattern
+
+urlpatterns: list[URLPattern] = []

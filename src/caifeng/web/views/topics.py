@@ -1,0 +1,5 @@
+"""The pages of topics."""
+
+from django.urls import URLPattern
+
+urlpatterns: list[URLPattern] = []
