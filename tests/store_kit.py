@@ -12,7 +12,7 @@ from caifeng.records import Record
 from caifeng.store.database import configure, open_store
 
 os.environ.pop("CAIFENG_DATABASE_URL", None)  # never a developer's own database
-configure()  # the test modules import models
+configure("caifeng.web.settings")  # the test modules import models
 
 
 def _point_at(folder, monkeypatch):

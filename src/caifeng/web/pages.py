@@ -50,6 +50,10 @@ def posted(request: HttpRequest) -> Any:
     return request.POST if request.method == "POST" else None
 
 
+def address_of(request: HttpRequest) -> str:
+    return str(request.META["REMOTE_ADDR"])
+
+
 def tell(request: HttpRequest, code: str, /, **values: Any) -> None:
     messages.success(request, t(code, **values))
 
@@ -65,7 +69,9 @@ def back(request: HttpRequest, name: str, *args: object) -> HttpResponseRedirect
     return HttpResponseRedirect(target if is_ours else resolve_url(name, *args))
 
 
-def confirmation(request: HttpRequest, question: str, button: str, cancel: str, detail: str = "") -> HttpResponse | None:
+def confirmation(
+    request: HttpRequest, question: str, button: str, cancel: str, detail: str = ""
+) -> HttpResponse | None:
     """The page that asks before something is destroyed, or None once the answer is yes. It posts the same fields."""
     if request.POST.get("confirmed"):
         return None

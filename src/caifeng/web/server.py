@@ -23,13 +23,13 @@ def application() -> Callable[..., Any]:
     return WSGIHandler()
 
 
-def listen(host: str, port: int, proxy: str = "") -> BaseWSGIServer | MultiSocketServer:
-    """Forwarded addresses count only from `proxy`."""
+def listen(host: str, port: int, proxy: str = "") -> tuple[BaseWSGIServer | MultiSocketServer, int]:
+    """The server, and the port that it got. Forwarded addresses count only from `proxy`."""
     app = application()
     from django.conf import settings
 
     trust = {"trusted_proxy": proxy, "trusted_proxy_headers": "x-forwarded-for x-forwarded-proto x-forwarded-host"}
-    return create_server(
+    server = create_server(
         app,
         host=host,
         port=port,
@@ -38,4 +38,7 @@ def listen(host: str, port: int, proxy: str = "") -> BaseWSGIServer | MultiSocke
         # Far enough over the upload limit that a form can name that limit itself.
         max_request_body_size=5 * settings.LIMITS.upload_bytes,
         **trust if proxy else {},
+    )
+    return server, int(
+        server.effective_listen[0][1] if isinstance(server, MultiSocketServer) else server.effective_port
     )

@@ -6,6 +6,7 @@ from importlib.metadata import distribution
 from caifeng.limits import Limits
 from caifeng.store import settings as store
 
+AUTH_PASSWORD_VALIDATORS = store.AUTH_PASSWORD_VALIDATORS
 AUTH_USER_MODEL = store.AUTH_USER_MODEL
 DATABASES = {"default": {**store.DATABASES["default"], "CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": True}}
 DEFAULT_AUTO_FIELD = store.DEFAULT_AUTO_FIELD
@@ -54,10 +55,6 @@ ALLOWED_HOSTS = ["*"]
 SECRET_KEY = secrets.token_urlsafe(50)  # until `server.application` puts the store's own in its place
 SETUP_TOKEN = secrets.token_urlsafe(18)
 LOGIN_URL = "login"
-AUTH_PASSWORD_VALIDATORS = [
-    {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
-    for name in ("MinimumLength", "CommonPassword", "NumericPassword", "UserAttributeSimilarity")
-]
 PASSWORD_RESET_TIMEOUT = 24 * 3600
 # Cookies know no ports, so other programs on this host must not share their names.
 SESSION_COOKIE_NAME = "caifeng_session"

@@ -5,8 +5,10 @@ from typing import Any
 
 from django import template
 from django.templatetags.static import static
+from django.urls import NoReverseMatch, reverse
 from django.utils import timezone
 from django.utils.html import format_html, format_html_join
+from django.utils.safestring import mark_safe
 
 from caifeng.web import words
 
@@ -67,6 +69,16 @@ def _distance(moment: datetime) -> str:
 @register.simple_tag
 def icon(name: str) -> str:
     return format_html('<svg class="icon" aria-hidden="true"><use href="{}#{}"/></svg>', static("icons.svg"), name)
+
+
+@register.simple_tag(takes_context=True)
+def tab(context: Any, route: str, code: str, *args: object) -> str:
+    try:
+        url = reverse(route, args=args)
+    except NoReverseMatch:
+        return ""
+    current = mark_safe(' aria-current="page"') if url == context["request"].path else ""
+    return format_html('<a href="{}"{}>{}</a>', url, current, words.t(code))
 
 
 @register.inclusion_tag("parts/action.html", takes_context=True)

@@ -2,7 +2,21 @@
 
 from django.urls import include, path
 
-_SUBJECTS = ('home', 'accounts', 'office', 'audit', 'sources', 'teach', 'records', 'topics', 'analysis', 'checks', 'schedules', 'alerts', 'briefings')
+_SUBJECTS = (
+    "home",
+    "accounts",
+    "office",
+    "audit",
+    "sources",
+    "teach",
+    "records",
+    "topics",
+    "analysis",
+    "checks",
+    "schedules",
+    "alerts",
+    "briefings",
+)
 
 urlpatterns = [
     *(path("", include(f"caifeng.web.views.{subject}")) for subject in _SUBJECTS),
