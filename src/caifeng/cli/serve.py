@@ -36,9 +36,9 @@ def serve(
         server, port = listen(host, port, proxy)
     except (OSError, ValueError) as error:
         raise Problem("serve.cannot_listen", host=host, port=port, reason=str(error)) from error
-    from caifeng.store.log import keep_log
+    from caifeng.store.log import log_to_file
 
-    keep_log()
+    log_to_file()
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with ExitStack() as stack, suppress(KeyboardInterrupt):
         if demo:
