@@ -1,11 +1,13 @@
 """What stands round every page: the menu, and who is reading."""
 
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from django.http import HttpRequest
 from django.urls import NoReverseMatch, reverse
 
+from caifeng.alerts.inbox import unread_count
 from caifeng.store.access import PERMISSIONS, Permission, may
 from caifeng.store.models import User
 from caifeng.web.words import language
@@ -43,6 +45,7 @@ def frame(request: HttpRequest) -> dict[str, Any]:
     return {
         "language": language(),
         "user": user,
+        "unread": partial(unread_count, user),  # counted only by a page that shows the menu
         "may": {permission: may(user, permission) for permission in PERMISSIONS},
         "menu": {name: links for name, links in sections.items() if links},
     }

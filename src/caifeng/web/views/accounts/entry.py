@@ -47,6 +47,8 @@ def set_up(request: HttpRequest) -> HttpResponse:
 def log_in(request: HttpRequest) -> HttpResponse:
     if not accounts.admins().exists():
         return redirect("setup")
+    if request.method == "GET" and request.user.is_authenticated:
+        return back(request, "home")
     form = LoginForm(posted(request))
     if form.is_valid():
         with form.showing_problems():

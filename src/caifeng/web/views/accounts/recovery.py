@@ -13,6 +13,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
 
+from caifeng.alerts.mail import is_configured, send_mail
 from caifeng.messages import Language, say
 from caifeng.store.accounts import set_password
 from caifeng.store.audit import audit
@@ -33,8 +34,6 @@ def reset_path(user: User) -> str:
 
 @login_not_required
 def recover(request: HttpRequest) -> HttpResponse:
-    from caifeng.alerts.mail import is_configured
-
     if not is_configured():
         return render(request, "accounts/no_mail.html")
     form = RecoverForm(posted(request))
@@ -51,8 +50,6 @@ def recover(request: HttpRequest) -> HttpResponse:
 
 
 def _mail_links(name: str, language: Language) -> None:
-    from caifeng.alerts.mail import send_mail
-
     users = User.objects.filter(Q(username__iexact=name) | Q(email__iexact=name), is_active=True).exclude(email="")
     try:
         for user in users:
