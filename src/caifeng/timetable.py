@@ -1,5 +1,7 @@
 """When something recurs: at an interval, at times of day or of the week, or by a cron expression."""
 
+import re
+import unicodedata
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, time, timedelta
@@ -178,6 +180,17 @@ class Timetable:
             raise Problem("timetable.empty_hours")
         if self.hours and (closed := [at for at in self.times if not _is_within(at, self.hours)]):
             raise Problem("timetable.outside_hours", time=f"{closed[0]:%H:%M}")
+
+
+def typed_times(text: str) -> tuple[time, ...]:
+    """As people type them: "8:00, 14：30", "8点 18点30"."""
+    times = []
+    for word in re.findall(r"[^\s,;、]+", unicodedata.normalize("NFKC", text)):
+        found = re.fullmatch(r"([01]?[0-9]|2[0-3])(?:[:点]([0-5][0-9])分?|点)?", word)
+        if found is None:
+            raise Problem("timetable.bad_time", value=word[:100])
+        times.append(time(int(found[1]), int(found[2] or 0)))
+    return tuple(times)
 
 
 def _is_cron(line: str) -> bool:

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from datetime import datetime, time
 from typing import Literal, get_args
 
@@ -10,6 +10,7 @@ from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
+from caifeng.messages import Language, say
 from caifeng.records import Problem
 from caifeng.store.health import health_of
 from caifeng.store.models import Source, User
@@ -30,6 +31,9 @@ class Recheck:
     every: int = 7  # days; 0 for never
     days: int = 30  # how recent
     pages: int = 200  # its budget, for each source
+
+    def describe(self, language: Language) -> str:
+        return say("schedule.rechecks" if self.every else "schedule.no_rechecks", language, **asdict(self))
 
 
 USUAL_RECHECK = Recheck()
