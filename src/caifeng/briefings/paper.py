@@ -57,14 +57,11 @@ class Contents:
 def lay_out(masthead: Masthead, contents: Contents) -> Paper:
     language = masthead.language
     items = [_item(number, entry, language) for number, entry in enumerate(contents.entries, 1)]
-    period = period_words(contents.since, contents.until, language)
     return _masthead(masthead) | {
         "is_catalogue": contents.kind == "catalogue",
-        "period": period,
+        "period": period_words(contents.since, contents.until, language),
         "count": len(items),
-        "overview": say(
-            f"briefing_paper.overview{'_of_period' * bool(period)}", language, period=period, count=len(items)
-        ),
+        "overview": overview_words(contents.since, contents.until, len(items), language),
         "note": "\n".join(paragraphs(contents.note)),
         "sections": _sections(items, language),
         "items": items,
@@ -88,6 +85,11 @@ def period_words(since: date | None, until: date | None, language: Language) -> 
         since=day_words(since, language, first),
         until=day_words(until, language, last),
     )
+
+
+def overview_words(since: date | None, until: date | None, count: int, language: Language) -> str:
+    period = period_words(since, until, language)
+    return say(f"briefing_paper.{'overview_of_period' if period else 'overview'}", language, period=period, count=count)
 
 
 def paragraphs(text: str) -> list[str]:
