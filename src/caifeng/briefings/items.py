@@ -56,7 +56,8 @@ def text_of(item: BriefingItem, is_full_text: bool) -> str:
     if is_full_text:
         return item.body
     opening = item.body[:_SUMMARISED]
-    return summary(opening, item.title, _SUMMARY_LENGTHS[len(opening.encode()) < 1.5 * len(opening)])
+    length = _SUMMARY_LENGTHS[len(opening.encode()) < 1.5 * len(opening)]
+    return opening if len(opening) <= length else summary(opening, item.title, length)  # a short notice is all facts
 
 
 def entry_of(item: BriefingItem, recipe: Recipe) -> Entry:

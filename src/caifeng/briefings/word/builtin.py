@@ -8,9 +8,10 @@ from typing import Any
 
 from docx.enum.table import WD_CELL_VERTICAL_ALIGNMENT, WD_TABLE_ALIGNMENT
 from docx.enum.text import WD_ALIGN_PARAGRAPH as Align
+from docx.oxml.ns import qn
 from docx.shared import Mm, Pt, RGBColor
 
-from caifeng.briefings.word.styles import MASTHEAD, element, styled_document
+from caifeng.briefings.word.styles import CLOSING_RULE, MASTHEAD, element, styled_document
 from caifeng.messages import Language, say
 
 _COLUMNS = (("number", 13), ("title", 87), ("source", 30), ("date", 26))  # with their widths in millimetres
@@ -26,6 +27,8 @@ def builtin_template(language: Language, has_official_fonts: bool = False) -> by
         _digest(writer)
     _closing(writer)
     _page_numbers(writer)
+    if language == "zh":
+        _prefer_chinese_marks(writer.document)
     writer.document.save(saved := BytesIO())
     return saved.getvalue()
 
@@ -78,10 +81,11 @@ def _digest(writer: _Writer) -> None:
             writer.add("Briefing Contents Section", "{{ section.contents_entry }}", when="section.name")
             with writer.block("for item in section.items"):
                 writer.add("Briefing Contents Item", "{{ item.number }}.\t{{ item.contents_entry }}")
+        writer.add("Briefing Contents Rule")
     with writer.block("for section in sections"):
         writer.add("Heading 1", "{{ section.heading }}", when="section.name")
         with writer.block("for item in section.items"):
-            writer.add("Heading 2", "{{ item.heading }}")
+            writer.add("Heading 2", "{% if count > 1 %}{{ item.number }}. {% endif %}{{ item.heading }}")
             writer.add("Body Text", "{{ item.text }}", when="item.text")
             writer.add("Briefing Origin", "{{ item.origin }}", when="item.origin")
             writer.add("Briefing Link", "{{ item.link }}", when="item.url")
@@ -131,11 +135,17 @@ def _fill(cell: Any, style: str, text: str) -> None:
 
 def _closing(writer: _Writer) -> None:
     with writer.block("if superiors or peers or subordinates"):
-        writer.add("Briefing Rule")
+        writer.add(CLOSING_RULE)
         for name in ("superiors", "peers", "subordinates"):
             writer.add("Briefing Closing", f"{writer.words(name)}{{{{ {name} }}}}", when=name)
     with writer.block("if superiors or peers or subordinates or copies"):
         writer.add("Briefing Copies", f"{{% if copies %}}{writer.words('copies', copies='{{ copies }}')}{{% endif %}}")
+
+
+def _prefer_chinese_marks(document: Any) -> None:
+    """Quotation marks and dashes are in both fonts, and Word takes the narrow Latin ones unless a run says otherwise."""
+    for run in document.element.iter(qn("w:r")):
+        run.get_or_add_rPr().get_or_add_rFonts().set(qn("w:hint"), "eastAsia")
 
 
 def _page_numbers(writer: _Writer) -> None:

@@ -15,13 +15,14 @@ from docxtpl import DocxTemplate
 from caifeng.briefings.paper import Paper
 from caifeng.briefings.word.language import Sandbox, try_tags
 from caifeng.briefings.word.links import Linker, with_marks
-from caifeng.briefings.word.styles import MASTHEAD, TEXT_WIDTH, element
+from caifeng.briefings.word.styles import CLOSING_RULE, MASTHEAD, TEXT_WIDTH, element
 from caifeng.briefings.word.tags import tidy_tags
 from caifeng.records import Problem
 
 _MARGINS = {RELATIONSHIP_TYPE.HEADER: "header", RELATIONSHIP_TYPE.FOOTER: "footer"}
 _SMALLEST_MASTHEAD = 24  # points; a longer name takes two lines
 _LONGEST_PROPERTY = 255
+_LAST_LINES = "preceding-sibling::*[position() <= 3][self::w:p] | preceding-sibling::*[1]/w:tr[last()]//w:p"
 
 
 class _Template(DocxTemplate):  # type: ignore[misc]
@@ -56,6 +57,7 @@ def fill(content: bytes, paper: Paper) -> bytes:
     for _, part in _parts(document):
         linker.resolve(part.element, part)
         _close_cells(part.element)
+    _keep_closing_company(document)
     _set_properties(document.core_properties, paper)
     document.save(saved := BytesIO())
     return saved.getvalue()
@@ -80,6 +82,16 @@ def _close_cells(root: Any) -> None:
     for cell in root.iter(qn("w:tc")):
         if cell.find(qn("w:p")) is None or cell[-1].tag == qn("w:tbl"):
             cell.append(element("p"))
+
+
+def _keep_closing_company(document: Any) -> None:
+    """The closing lines never stand alone on the last page: the end of the last item goes with them."""
+    if CLOSING_RULE not in document.styles:
+        return
+    for mark in document.element.body.iterfind(f"{qn('w:p')}/{qn('w:pPr')}/{qn('w:pStyle')}"):
+        if mark.val == document.styles[CLOSING_RULE].style_id:
+            for paragraph in mark.getparent().getparent().xpath(_LAST_LINES):
+                paragraph.get_or_add_pPr().keepNext_val = True
 
 
 def _set_properties(properties: Any, paper: Paper) -> None:

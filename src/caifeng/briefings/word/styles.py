@@ -9,19 +9,30 @@ from docx.enum.style import WD_STYLE_TYPE
 from docx.enum.text import WD_ALIGN_PARAGRAPH as Align
 from docx.enum.text import WD_LINE_SPACING, WD_TAB_ALIGNMENT
 from docx.opc.constants import RELATIONSHIP_TYPE
-from docx.oxml import OxmlElement
+from docx.opc.oxml import serialize_part_xml
+from docx.oxml import OxmlElement, parse_xml
 from docx.oxml.ns import qn
 from docx.shared import Mm, Pt, RGBColor
 
 from caifeng.messages import Language
 
 MASTHEAD = "Briefing Masthead"
+CLOSING_RULE = "Briefing Closing Rule"
 TEXT_WIDTH = Mm(156)
 RED = "E60012"
 
 _LATIN = "Times New Roman"
 _COMMON_FONTS = {"title": "宋体", "body": "仿宋", "kai": "楷体", "hei": "黑体", "song": "宋体"}
 _OFFICIAL_FONTS = _COMMON_FONTS | {"title": "方正小标宋简体", "body": "仿宋_GB2312", "kai": "楷体_GB2312"}
+_STAND_INS = {
+    "方正小标宋简体": "宋体",
+    "仿宋_GB2312": "仿宋",
+    "楷体_GB2312": "楷体",
+    "宋体": "SimSun",
+    "仿宋": "FangSong",
+    "楷体": "KaiTi",
+    "黑体": "SimHei",
+}
 _LATIN_SCALE = 0.75  # 三号 is right for Chinese; English of that size would be a poster
 # A paragraph's properties have a fixed order, and Word refuses a file that breaks it.
 _AFTER_BORDERS = ("w:shd", "w:tabs", "w:wordWrap", "w:spacing", "w:ind", "w:contextualSpacing", "w:jc", "w:outlineLvl")
@@ -45,24 +56,25 @@ _LOOKS = {
     "Normal": _Look("body", 16, 28.5),
     "Body Text": _Look("body", 16, 28.5, Align.JUSTIFY, indent=2),
     "Heading 1": _Look("hei", 16, 28.5, before=18, after=6, keeps_with_next=True),
-    "Heading 2": _Look("title", 20, 30, Align.CENTER, before=16, after=10, keeps_with_next=True),
+    "Heading 2": _Look("title", 22, 32, Align.CENTER, before=16, after=10, keeps_with_next=True),
     "Footer": _Look("song", 14, 18),
     MASTHEAD: _Look("title", 54, 72, Align.CENTER, before=36, after=12, colour=RED),
     "Briefing Issue": _Look("kai", 16, 28.5, Align.CENTER),
     "Briefing Unit": _Look("body", 16, 28.5, before=26, after=18),
     "Briefing Note": _Look("kai", 16, 28.5, Align.JUSTIFY, indent=2),
     "Briefing Contents Title": _Look("hei", 18, 30, Align.CENTER, before=16, after=6, keeps_with_next=True),
-    "Briefing Contents Section": _Look("hei", 14, 26),
+    "Briefing Contents Section": _Look("hei", 14, 26, before=4, keeps_with_next=True),
+    "Briefing Contents Rule": _Look("body", 8, 8, after=6),
     "Briefing Contents Item": _Look("body", 14, 26, hanging=2),
-    "Briefing Origin": _Look("kai", 14, 26, Align.RIGHT),
+    "Briefing Origin": _Look("kai", 14, 26, Align.RIGHT, keeps_with_next=True),
     "Briefing Link": _Look("song", 10.5, 14, Align.RIGHT, after=6, colour="1F4E99"),
     "Briefing Table Head": _Look("hei", 12, 18, Align.CENTER, before=3, after=3, keeps_with_next=True),
     "Briefing Table Text": _Look("body", 12, 18, before=2, after=2),
     "Briefing Table Fact": _Look("body", 12, 18, Align.CENTER, before=2, after=2),
     "Briefing Table Link": _Look("song", 9, 12, after=2, colour="1F4E99"),
     "Briefing Closing": _Look("body", 14, 26, hanging=2, keeps_with_next=True),
-    "Briefing Copies": _Look("body", 14, 26, Align.RIGHT),
-    "Briefing Rule": _Look("body", 8, 8, before=20, keeps_with_next=True),
+    "Briefing Copies": _Look("body", 14, 26, Align.RIGHT, before=4),
+    CLOSING_RULE: _Look("body", 8, 8, before=20, keeps_with_next=True),
 }
 
 
@@ -77,11 +89,13 @@ def styled_document(language: Language, has_official_fonts: bool) -> Document:
     styles = document.styles
     styles["Briefing Unit"].paragraph_format.tab_stops.add_tab_stop(TEXT_WIDTH, WD_TAB_ALIGNMENT.RIGHT)
     _add_rule(styles["Briefing Unit"], "bottom", RED, 20)
-    _add_rule(styles["Briefing Rule"], "bottom", "000000", 8)
+    _add_rule(styles["Briefing Contents Rule"], "bottom", RED, 6)
+    _add_rule(styles[CLOSING_RULE], "bottom", "000000", 8)
     _add_rule(styles["Briefing Copies"], "top", "000000", 8)
     for level in (0, 1):
         styles[f"Heading {level + 1}"].element.pPr.append(element("outlineLvl", val=level))
     _add_label_style(document, language)
+    _name_stand_ins(document)
     return document
 
 
@@ -158,6 +172,17 @@ def _add_rule(style: Any, side: str, colour: str, eighths_of_a_point: int) -> No
     borders = element("pBdr")
     borders.append(element(side, val="single", sz=eighths_of_a_point, space=4, color=colour))
     style.element.pPr.insert_element_before(borders, *_AFTER_BORDERS)
+
+
+def _name_stand_ins(document: Document) -> None:
+    """For a reader's computer that lacks a font, where Word would otherwise pick any."""
+    part = document.part.part_related_by(RELATIONSHIP_TYPE.FONT_TABLE)
+    table = parse_xml(part.blob)
+    for name, stand_in in _STAND_INS.items():
+        table.append(font := element("font", name=name))
+        family = "swiss" if name == _COMMON_FONTS["hei"] else "roman"
+        font.extend([element("altName", val=stand_in), element("charset", val=86), element("family", val=family)])
+    part._blob = serialize_part_xml(table)
 
 
 def _add_label_style(document: Document, language: Language) -> None:
