@@ -143,7 +143,7 @@ def _closing(writer: _Writer) -> None:
 
 
 def _prefer_chinese_marks(document: Any) -> None:
-    """Quotation marks and dashes are in both fonts, and Word takes the narrow Latin ones unless a run says otherwise."""
+    """Quotes and dashes are in both fonts, and Word takes the narrow Latin ones unless a run says otherwise."""
     for run in document.element.iter(qn("w:r")):
         run.get_or_add_rPr().get_or_add_rFonts().set(qn("w:hint"), "eastAsia")
 
