@@ -3,7 +3,7 @@
 from itertools import count
 
 import pytest
-from kit import Answer, article, day_of, layout, listing, plain_site, text_of, title_of, titles
+from kit import Answer, article, day_of, layout, listing, plain_site, row, text_of, title_of, titles
 
 from caifeng.crawl.options import Settings
 from caifeng.store.reextraction import reextract
@@ -133,3 +133,13 @@ def test_a_filler_page_stays_out_when_the_archive_is_read_again(crawler, serve):
     crawler(site)
     reextract(crawler.source, Settings())
     assert crawler.titles() == held
+
+
+def test_a_file_elsewhere_that_was_met_as_an_attachment_is_still_kept_as_a_row(crawler, serve):
+    file = "http://files.example/report.pdf"
+    pages = {
+        "/news/107.html": article(107, body=f'<p>{text_of(107)}</p><p><a href="{file}">年度报告.pdf</a></p>'),
+        "/news/list_2.html": listing([102, 101, row(100, file)]),
+    }
+    crawler(serve(plain_site(7) | pages))
+    assert crawler.titles() == titles(range(100, 108))

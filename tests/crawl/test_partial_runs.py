@@ -153,3 +153,14 @@ def test_a_site_that_answers_404_to_everything_has_withdrawn_nothing(crawler, se
     report = crawler(site, recheck=True, recheck_days=days_back_to(100))
     assert report.outcome == "unreachable", (report, site.asked())
     assert [record.flags for record in crawler.records()] == [[], [], []]
+
+
+def test_an_article_that_is_published_again_elsewhere_is_no_copy_of_its_withdrawn_self(crawler, serve):
+    site = serve(plain_site(2))
+    crawler(site)
+    site.pages["/news/again.html"] = site.pages.pop("/news/101.html")
+    crawler(site, recheck=True)
+    site.pages["/news/"] = site.pages["/news/"].replace("101.html", "again.html")
+    crawler(site)
+    found = crawler.records().filter(title=title_of(101)).order_by("id").values_list("url", "flags")
+    assert list(found) == [(f"{site.url}news/101.html", ["withdrawn"]), (f"{site.url}news/again.html", [])]

@@ -14,6 +14,7 @@ from caifeng.records import Note
 _ROLES = ("link", "menu", "frame", "page", "index", "attachment", "teaser", "next", "edition", "row", "part", "start")
 _STRENGTH = {role: rank for rank, role in enumerate(_ROLES)}
 _UNDATED = ("link", "index")  # such a link's date is only a sitemap's word on its last change
+_OUTSIDE = Note("page.outside")
 FINAL_KINDS = ("article", "file", "part", "edition", "redirect")  # read once; any other, in every run
 
 
@@ -48,6 +49,9 @@ class Agenda:
         elif link.role in ("row", "part") and entry.kind == "other" and entry.link.role != link.role:
             entry.link = link
             self.reread(entry)
+        elif link.role == "row" and entry.link.role != "row" and entry.reason == _OUTSIDE:
+            entry.link = link  # only a row is worth a record of a page that isn't read
+            self.queue(entry)
         return entry
 
     def refresh(self, link: Link) -> None:

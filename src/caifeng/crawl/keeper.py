@@ -112,7 +112,9 @@ class Keeper:
     async def _is_its_own(self, entry: Entry, article: Article) -> bool:
         """Otherwise the entry is skipped, as a copy or a filler."""
         mark, link = fingerprint(article), entry.link
-        original = await self._copies.original_of(entry, article, mark)
+        original = None if entry.withdrawn else await self._copies.original_of(entry, article, mark)
+        if original and original.withdrawn and link.role == "row" and not entry.reread:
+            original = None  # published again, at an address that works
         if original and link.role == "row" and original.link.role == "menu":
             # A menu's address shows something else tomorrow, so the row's is the one to keep.
             self.forget(original)
