@@ -48,10 +48,10 @@ class Store:
     def __init__(self, home):
         self.home, self.numbers = home, count()
 
-    def source(self, name="library", **settings):
+    def source(self, key="library", **settings):
         from caifeng.store.models import Source
 
-        return Source.objects.get_or_create(key=name, defaults={"url": f"https://{name}.example/", **settings})[0]
+        return Source.objects.get_or_create(key=key, defaults={"url": f"https://{key}.example/", **settings})[0]
 
     def add(
         self,

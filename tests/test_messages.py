@@ -13,7 +13,9 @@ IN_PYTHON = re.compile(rf"\b(?:t|later|say|Note|Problem|(?:tell|audit)(?=\([\w.]
 
 
 def placeholders(text):
-    return {name for _, name, _, _ in Formatter().parse(text) if name}
+    """Less what one language may spell differently: the parts of a date, and values worded for that language."""
+    names = {re.sub(r"\..*|_zh$|_en$", "", name) for _, name, _, _ in Formatter().parse(text) if name}
+    return names - {"year"}
 
 
 def test_every_message_has_both_languages():

@@ -38,7 +38,7 @@ class Whole:
             return False  # so far only pinned rows, or a list that runs from old to new
         found = len(seen - known)
         if facts["total"] and self.total:
-            return facts["total"] - self.total <= found  # else a back-dated row lies further on
+            return int(facts["total"]) - self.total <= found  # else a back-dated row lies further on
         return bool(found) or (facts["page_count"] or 0) <= self.page_count
 
 

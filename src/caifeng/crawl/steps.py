@@ -8,7 +8,7 @@ from caifeng.crawl.reach import Reach
 from caifeng.crawl.visit import Visitor
 from caifeng.crawl.work import Work
 from caifeng.extract.lists import read_listing
-from caifeng.records import Listing, Problem, Step
+from caifeng.records import Listing, Problem, Row, Step
 
 # The site took the request for a wrong one. A block or a pause is its answer to any request, and stands.
 _MISUNDERSTOOD = ("page.not_a_list", "page.error_page", "page.dead", "page.server_error")
@@ -48,7 +48,7 @@ class Steps:
             return None
         reply = await self._visitor.read(self._visitor.page_call(step.base))
         following = read_listing(self._work.parse(reply.body, reply.url)).step
-        rows = []
+        rows: list[Row] = []
         while following and following.reader == step.reader and following.number <= step.number:
             listing = await self._visitor.take_step(following)
             if following.number == step.number:

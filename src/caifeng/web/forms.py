@@ -28,7 +28,8 @@ class Form(forms.Form):
     use_required_attribute = True
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, label_suffix="", **kwargs)
+        super().__init__(*args, **kwargs)
+        self.label_suffix = ""
         subject, _, prefix = self.words.partition(".")
         for name, field in self.fields.items():
             if field.label is None and not field.widget.is_hidden:

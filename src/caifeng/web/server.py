@@ -28,8 +28,9 @@ def listen(host: str, port: int, proxy: str = "") -> tuple[BaseWSGIServer | Mult
     app = application()
     from django.conf import settings
 
-    trust = {"trusted_proxy": proxy, "trusted_proxy_headers": "x-forwarded-for x-forwarded-proto x-forwarded-host"}
-    server = create_server(
+    forwarded = "x-forwarded-for x-forwarded-proto x-forwarded-host"
+    trust: dict[str, Any] = {"trusted_proxy": proxy, "trusted_proxy_headers": forwarded}
+    server: Any = create_server(
         app,
         host=host,
         port=port,
