@@ -63,7 +63,7 @@ def _crossed(wanted: Filter) -> tuple[dict[str, Counter[Any]], int]:
 
 
 def _chosen(wanted: Filter) -> dict[str, set[Any]]:
-    kinds = wanted.kinds or (("activity",) if wanted.held else ("news", "profile", "item"))
+    kinds = wanted.kinds or (("activity",) if wanted.asks_for_events else ("news", "profile", "item"))
     lists: Mapping[str, Sequence[Any]] = {"group": wanted.groups, "column": wanted.columns, "tone": wanted.tones}
     sources = {} if wanted.sources is None else {"source": {source.pk for source in wanted.sources}}
     return {name: set(values) for name, values in lists.items() if values} | {"kind": set(kinds)} | sources

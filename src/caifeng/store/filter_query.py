@@ -27,6 +27,7 @@ def filter_from_query(query: QueryDict | str, user: User | None = None) -> Filte
         columns=_values(query, "column"),
         topics=names,
         tones=_values(query, "tone"),
+        types=_values(query, "type"),
         held=_days(query, "held_"),
         collected=_days(query, "collected_"),
         words=storable(query.get("q", "")),

@@ -9,7 +9,9 @@ from operator import or_
 from typing import Any, TypeVar
 from zoneinfo import ZoneInfo
 
-from django.db.models import F, Q, QuerySet
+from django.db.models import F, Q, QuerySet, TextField, Value
+from django.db.models.fields.json import KT
+from django.db.models.functions import Coalesce
 
 from caifeng.store.index import matching, update_index
 from caifeng.store.models import Analysis, Record, Source, Topic
@@ -24,6 +26,7 @@ from caifeng.text.search import parse
 T = TypeVar("T")
 
 NEWEST_FIRST = (F("day").desc(nulls_last=True), F("time").desc(nulls_last=True))
+EVENT_TYPE = Coalesce(KT("linked__type"), KT("fields__type"), Value("other"), output_field=TextField())
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,6 +52,7 @@ class Filter:
     columns: Sequence[str] = ()
     topics: Sequence[str] = ()  # each with its subtopics
     tones: Sequence[str] = ()
+    types: Sequence[str] = ()  # keeps only events, and those of these types
     held: Days = Days()  # keeps only events, and those on at some time in these days
     collected: Days = Days()  # in each source's own time zone
     words: str = ""  # as typed into a search box
@@ -58,7 +62,7 @@ class Filter:
 
     @property
     def asks_for_events(self) -> bool:
-        return "activity" in self.kinds or bool(self.held)
+        return "activity" in self.kinds or bool(self.held or self.types)
 
 
 def select(wanted: Filter) -> QuerySet[Record]:
@@ -74,6 +78,8 @@ def select_once(wanted: Filter) -> QuerySet[Record]:
 def _select(wanted: Filter, with_events: bool) -> QuerySet[Record]:
     rows = Record.objects.filter(_stated(wanted), _published(wanted, with_events), _collected(wanted.collected))
     rows = _with_words(_held(rows if with_events else rows.exclude(kind="activity"), wanted.held), wanted.words)
+    if wanted.types:
+        rows = rows.alias(type=EVENT_TYPE).filter(kind="activity", type__in=wanted.types)
     if wanted.topics:
         rows = in_topics(rows, [find_topic(name) for name in wanted.topics], with_events)
     if wanted.tones:

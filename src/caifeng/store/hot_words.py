@@ -7,6 +7,7 @@ from datetime import date, timedelta
 from django.db.models import QuerySet
 
 from caifeng.store.filters import Filter, fetch, select_articles
+from caifeng.store.glossary import load_glossary
 from caifeng.store.keywords import KEYWORDS
 from caifeng.store.models import Record
 from caifeng.store.pending import catch_up
@@ -62,10 +63,11 @@ def _count(wanted: Filter, period: Period, unit: Unit | None, spellings: dict[st
     rows = _published_in(wanted, period)
     catch_up(KEYWORDS, rows)
     tallies: dict[date | None, _Tally] = defaultdict(_Tally)
+    stopped = {word.casefold() for word in load_glossary().stop_words}  # before records are analysed again, too
     for day, pairs in rows.filter(analysis__isnull=False).values_list("day", "analysis__keywords").iterator():
         tally = tallies[start_of(day, unit) if unit and day else None]
         tally.records += 1
-        tally.counts.update(key for _, key in pairs)
+        tally.counts.update(key for text, key in pairs if text.casefold() not in stopped)
         spellings.update((key, text) for text, key in pairs)
     return tallies
 

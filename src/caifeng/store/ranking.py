@@ -3,13 +3,16 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from django.core.cache import cache
 from django.db.models import QuerySet
 
 from caifeng.store.filters import Filter, fetch, select_articles
-from caifeng.store.matching import explain
 from caifeng.store.models import Match, Record, Topic
 from caifeng.store.texts import text_of
 from caifeng.store.topics import checked_threshold, match_new_records, members
+from caifeng.urls import digest
+
+_REMEMBERED_SECONDS = 24 * 3600
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,7 +53,7 @@ def rank(topic: Topic, wanted: Filter, threshold: float | None = None) -> Rankin
 
 def explained(scores: Sequence[Score]) -> list[Ranked]:
     """For one page of a ranking."""
-    records = Record.objects.select_related("source").in_bulk([score.record_id for score in scores])
+    records = shown_records([score.record_id for score in scores])
     ranked: dict[Score, Ranked] = {}
     for topic in Topic.objects.filter(pk__in={score.topic_id for score in scores}).defer("model"):
         own = {
@@ -58,12 +61,30 @@ def explained(scores: Sequence[Score]) -> list[Ranked]:
             for score in scores
             if score.topic_id == topic.pk and score.record_id in records
         }
-        words = explain(topic.pk, [text_of(record) for record in own.values()])
+        words = _words(topic, list(own.values()))
         marked = set(topic.marks.values_list("record_id", flat=True))
         ranked |= {
             s: Ranked(record, topic, s.value, words[record.pk], record.pk in marked) for s, record in own.items()
         }
     return [ranked[score] for score in scores if score in ranked]
+
+
+def shown_records(ids: Sequence[int]) -> dict[int, Record]:
+    rows = Record.objects.filter(deleted=None).select_related("source")
+    return rows.defer("evidence", "extracted").in_bulk(ids)
+
+
+def _words(topic: Topic, records: list[Record]) -> dict[int, list[str]]:
+    """Remembered, since they stay the same until the record changes or the topic is fitted again."""
+    keys = {r: "because/" + digest(ascii((topic.pk, topic.fitted_to, r.pk, r.updated)).encode()) for r in records}
+    known = cache.get_many(keys.values())
+    if texts := [text_of(record) for record in records if keys[record] not in known]:
+        from caifeng.store.matching import explain  # loads numpy
+
+        found = explain(topic.pk, texts)
+        known |= {keys[record]: found[record.pk] for record in records if record.pk in found}
+        cache.set_many({key: words for key, words in known.items() if words}, _REMEMBERED_SECONDS)
+    return {record.pk: known[key] for record, key in keys.items()}
 
 
 def _scores(matches: QuerySet[Match], wanted: Filter) -> list[Score]:

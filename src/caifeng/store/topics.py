@@ -1,20 +1,22 @@
 """The tree of topics, and what users tell them. `matching` scores records against them."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 
 from django.db import IntegrityError, transaction
 from django.db.models import F, QuerySet
 
 from caifeng.records import Problem
-from caifeng.store.models import Mark, Match, Record, Source, Topic, User
+from caifeng.store.models import Mark, Match, Pending, Record, Source, Topic, User
 from caifeng.store.models.topics import NAME_LENGTH
 from caifeng.store.pending import Within, catch_up
 from caifeng.store.texts import article_of
 from caifeng.store.values import storable
 
 LOWEST_THRESHOLD = 0.1  # lower scores aren't kept
+MAX_WORDS = 300  # in each of a topic's lists
+WORD_LENGTH = 100
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,6 +31,7 @@ class Changes:
     sources: Sequence[Source] | None = None
     threshold: float | None = None
     examples: Sequence[Record] = ()  # added to those that it has
+    marks: Mapping[Record, bool | None] = field(default_factory=dict)  # as for `mark`
 
 
 def find_topic(name: str) -> Topic:
@@ -56,6 +59,8 @@ def edit_topic(topic: Topic, changes: Changes) -> Topic:
     topic.save(update_fields=["parent", "threshold"])
     _redefine(topic, changes)
     mark(topic, changes.examples, True)
+    for record, is_relevant in changes.marks.items():
+        mark(topic, [record], is_relevant)
     topic.refresh_from_db()
     return topic
 
@@ -86,6 +91,31 @@ def mark(topic: Topic, records: Iterable[Record], is_relevant: bool | None) -> N
         _revise(topic)
 
 
+def marks_of(topic: Topic) -> dict[int, bool]:
+    """Whether each marked record is relevant, the latest mark last."""
+    return dict(topic.marks.order_by("id").values_list("record_id", "is_relevant"))
+
+
+def backlog_of(topic: Topic | None = None) -> int | None:
+    """How many records have yet to be matched. None while the topic, or any topic, has yet to be learned."""
+    topics = Topic.objects.filter(pk=topic.pk) if topic else Topic.objects.all()
+    fits = topics.values_list("revision", "fitted_to")
+    if any(not fitted_to.startswith(f"{revision} ") for revision, fitted_to in fits):
+        return None
+    return Pending.objects.filter(step="topics").count() if fits else 0
+
+
+def ancestors(topic: Topic) -> list[Topic]:
+    """From the top of the tree down to its parent."""
+    line: list[Topic] = []
+    for depth, other in tree():
+        del line[depth:]
+        if other == topic:
+            break
+        line.append(other)
+    return line
+
+
 def tree(top: Topic | None = None) -> Iterator[tuple[int, Topic]]:
     """Each topic with its depth, a parent before its children: all of them, or `top` and those under it."""
     children: dict[int | None, list[Topic]] = defaultdict(list)
@@ -108,6 +138,20 @@ def members(topic: Topic) -> QuerySet[Match]:
 def size_of(topic: Topic) -> int:
     match_new_records()
     return members(topic).filter(record__same_as=None).values("record").distinct().count()
+
+
+def sizes() -> dict[int, int]:
+    """Of all topics at once, as far as records have been matched."""
+    topics, held, refused = list(tree()), defaultdict(set), defaultdict(set)
+    copies = set(Record.objects.filter(same_as__gt=0).values_list("id", flat=True))
+    for topic_id, record_id in Match.objects.filter(score__gte=F("topic__threshold")).values_list("topic", "record"):
+        held[topic_id].add(record_id)
+    for topic_id, record_id in Mark.objects.filter(is_relevant=False).values_list("topic", "record"):
+        refused[topic_id].add(record_id)
+    for _, topic in reversed(topics):
+        if topic.parent_id:
+            held[topic.parent_id] |= held[topic.pk]
+    return {topic.pk: len(held[topic.pk] - refused[topic.pk] - copies) for _, topic in topics}
 
 
 def topics_of(ids: Sequence[int]) -> dict[int, list[str]]:
@@ -137,7 +181,13 @@ def focus_of(name: str) -> dict[str, list[str]]:
     return {"keywords": list(dict.fromkeys(keywords)), "must": topic.must, "must_not": topic.must_not}
 
 
+def focused_on(name: str) -> QuerySet[Source]:
+    """The sources whose crawl keeps to the topic."""
+    return Source.objects.filter(focus__topic=name)
+
+
 def _rename(topic: Topic, name: str) -> None:
+    focused = list(focused_on(topic.name)) if topic.pk else []
     topic.name = _tidy(name)
     if not 0 < len(topic.name) <= NAME_LENGTH:
         raise Problem("topic.bad_name", longest=NAME_LENGTH)
@@ -145,6 +195,9 @@ def _rename(topic: Topic, name: str) -> None:
         topic.save(update_fields=["name"] if topic.pk else None)
     except IntegrityError as error:
         raise Problem("topic.name_taken", name=topic.name) from error
+    for source in focused:
+        source.focus["topic"] = topic.name
+        source.save(update_fields=["focus"])
 
 
 def _move(topic: Topic, parent: Topic | None) -> None:
@@ -155,7 +208,7 @@ def _move(topic: Topic, parent: Topic | None) -> None:
 
 def _redefine(topic: Topic, changes: Changes) -> None:
     lists = {"keywords": changes.keywords, "must": changes.must, "must_not": changes.must_not}
-    given = {name: _tidy_all(words) for name, words in lists.items() if words is not None}
+    given = {name: checked_words(words) for name, words in lists.items() if words is not None}
     if changed := {name: words for name, words in given.items() if words != getattr(topic, name)}:
         _revise(topic, **changed)
     if changes.sources is not None and set(changes.sources) != set(topic.sources.all()):
@@ -171,5 +224,8 @@ def _tidy(text: str) -> str:
     return " ".join(storable(text).split())
 
 
-def _tidy_all(words: Sequence[str]) -> list[str]:
-    return list(dict.fromkeys(filter(None, map(_tidy, words))))
+def checked_words(words: Sequence[str]) -> list[str]:
+    tidy = list(dict.fromkeys(filter(None, map(_tidy, words))))
+    if len(tidy) > MAX_WORDS or any(len(word) > WORD_LENGTH for word in tidy):
+        raise Problem("topic.too_many_words", most=MAX_WORDS, longest=WORD_LENGTH)
+    return tidy

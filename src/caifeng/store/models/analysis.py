@@ -2,6 +2,7 @@
 
 from django.db import models
 
+from caifeng.store.models.accounts import User
 from caifeng.store.models.records import Record
 from caifeng.store.models.sources import KEY_LENGTH
 
@@ -54,3 +55,17 @@ class Fitted(models.Model):
     name = models.CharField(max_length=16, unique=True)
     stamp = models.CharField(max_length=100)
     data = models.JSONField()
+
+
+class Study(models.Model):
+    """A question that takes too long for a page to wait: a worker writes the answer here."""
+
+    kind = models.CharField(max_length=16)
+    key = models.CharField(max_length=KEY_LENGTH, db_index=True)  # the same when it is asked again
+    user = models.ForeignKey(User, null=True, on_delete=models.SET_NULL, related_name="+")
+    holder = models.CharField(max_length=300, default="")  # the process that took it up
+    started = models.DateTimeField(auto_now_add=True)
+    finished = models.DateTimeField(null=True)
+    problem = models.JSONField(null=True)  # a [code, values] pair
+    question = models.JSONField()
+    answer = models.JSONField(null=True)

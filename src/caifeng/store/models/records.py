@@ -1,6 +1,9 @@
 """What was extracted."""
 
-from django.db import models
+from typing import Any
+
+from django.db import models, transaction
+from django.dispatch import receiver
 from django.utils import timezone
 
 from caifeng.store.models.accounts import User
@@ -8,6 +11,24 @@ from caifeng.store.models.sources import KEY_LENGTH, Run, Source
 
 COLUMN_LENGTH = 200
 _SIFTED = ["kind", "same_as", "deleted", "column"]
+
+
+class Removal(models.Model):
+    """A record whose row is gone, for programs that keep a copy of the records."""
+
+    number = models.BigIntegerField()
+    at = models.DateTimeField(db_index=True)
+
+
+class Records(models.QuerySet["Record"]):
+    def note_removal(self) -> None:
+        now = timezone.now()
+        Removal.objects.bulk_create((Removal(number=pk, at=now) for pk in self.values_list("pk", flat=True)), 400)
+
+    @transaction.atomic
+    def delete(self) -> tuple[int, dict[str, int]]:
+        self.note_removal()
+        return super().delete()
 
 
 class Record(models.Model):
@@ -44,6 +65,8 @@ class Record(models.Model):
     evidence = models.JSONField()
     extracted = models.JSONField(null=True)  # of a corrected record: its `contents.Content` without the corrections
 
+    objects = Records.as_manager()
+
     class Meta:
         constraints = [models.UniqueConstraint(fields=["source", "kind", "key", "position"], name="one_record_a_place")]
         # Lists and counts are answered from these alone: rows are wide, and reading them all takes ten times as long.
@@ -59,6 +82,11 @@ class Record(models.Model):
                 condition=models.Q(last_day__isnull=False),
             ),
         ]
+
+
+@receiver(models.signals.pre_delete, sender=Source)
+def _note_removal_with_source(instance: Source, **_: Any) -> None:
+    Record.objects.filter(source=instance).note_removal()
 
 
 class Version(models.Model):
