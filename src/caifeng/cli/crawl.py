@@ -1,7 +1,6 @@
 """`caifeng crawl`"""
 
-import os
-from contextlib import ExitStack
+from contextlib import nullcontext
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -104,8 +103,10 @@ def crawl(
     saved.check(given.entries)
     options = replace(options, columns=column_addresses(column or [], given.entries))
     open_store()
-    with ExitStack() as stack:
-        sources = [saved.save(entry) for entry in given.entries] + (_demo_sources(stack) if demo else [])
+    from caifeng.demo.sources import demo_sources
+
+    with demo_sources() if demo else nullcontext([]) as fictional:
+        sources = [*map(saved.save, given.entries), *fictional]
         is_complete = _collect_and_write(list(dict.fromkeys(sources)), options, output, given.problems)
     raise typer.Exit(0 if is_complete else 1)
 
@@ -125,30 +126,6 @@ def _check(output: Path, files: Path | None, sites: list[str], settings: Setting
         from caifeng.extract.events import load_event_words
 
         load_event_words(settings.vocabulary)
-
-
-def _demo_sources(stack: ExitStack) -> list["Source"]:
-    from caifeng.demo.catalogue import build_catalogue, catalogue
-    from caifeng.demo.server import serve_demo, served
-    from caifeng.store.sources import forget_demo, save_source
-    from caifeng.store.wrappers import give_wrapper
-    from caifeng.tables.site_list import SiteEntry
-
-    # A proxy can't reach this machine's loopback.
-    os.environ["no_proxy"] = ",".join(
-        filter(None, (os.environ.get("no_proxy") or os.environ.get("NO_PROXY"), "127.0.0.1"))
-    )
-    forget_demo()
-    venues = [
-        save_source(SiteEntry(site.url, site.name, site.group, details=site.details), zone=site.zone, is_demo=True)
-        for site in stack.enter_context(serve_demo())
-    ]
-    books = catalogue()
-    shelf = save_source(
-        SiteEntry(stack.enter_context(served(build_catalogue())), books["name"], books["group"]), is_demo=True
-    )
-    give_wrapper(shelf, books["group"], books["wrapper"])
-    return [*venues, shelf]
 
 
 def _collect_and_write(sources: list["Source"], options: Options, output: Path, problems: list[Note]) -> bool:

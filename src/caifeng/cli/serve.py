@@ -49,18 +49,20 @@ def serve(
 
 
 def _fill_with_demo(stack: ExitStack) -> None:
-    from caifeng.cli.crawl import _demo_sources
     from caifeng.cli.progress import live_progress
     from caifeng.crawl.options import Options
+    from caifeng.demo.sources import demo_sources
+    from caifeng.demo.topics import add_demo_topics
     from caifeng.store.analysis import analyse_all
     from caifeng.store.children import collect
     from caifeng.store.runs import request_run
 
-    runs = [request_run(source, Options(delay=0, own_host=True)) for source in _demo_sources(stack)]
+    runs = [request_run(source, Options(delay=0, own_host=True)) for source in stack.enter_context(demo_sources())]
     with live_progress(runs) as tick:
         faults = collect(runs, tick)
     for fault in faults:
         terminal.warn(fault)
+    add_demo_topics()
     analyse_all()
 
 
