@@ -53,14 +53,14 @@ def start_over() -> None:
 def findings_of(record: Record, method: Method = "salience") -> Findings:
     article = article_of(record)
     find_reprints()
-    events = Record.objects.filter(source_id=record.source_id, kind="activity", key=record.key).order_by("position")
+    events = Record.objects.filter(source_id=record.source_id, kind="activity", key=record.key, deleted=None)
     return Findings(
         article=article,
         summary=summary_of(article),
         keywords=keywords_of(article, method=method),
         tone=tone_of(article),
         topics=topics_of([article.pk])[article.pk],
-        events=list(events),
+        events=list(events.order_by("position")),
         printings=stories_of([article.pk]).get(article.pk, []),
     )
 

@@ -52,6 +52,8 @@ def correct(user: User, record: Record, values: Mapping[str, Any]) -> bool:
         raise Problem("records.not_correctable", name=min(unknown))
     shown, stamp = shown_values(row), {"by": user.username, "at": timezone.now().isoformat()}
     given = shown | {name: _plain(name, value) for name, value in values.items()}
+    if row.kind == "activity" and {"start", "end"}.intersection(values):
+        check_order(given.get("start"), given.get("end"))
     changes: dict[str, Any] = {name: {"value": new} | stamp for name, _, new in differences(shown, given)}
     if changes:
         _amend(user, row, changes, "correction")
@@ -66,6 +68,12 @@ def undo_corrections(user: User, record: Record, names: Iterable[str]) -> bool:
     if changes:
         _amend(user, row, changes, "undo")
     return bool(changes)
+
+
+def check_order(start: str | None, end: str | None) -> None:
+    """Of ISO dates, with or without a time. An end with none is the whole of its day."""
+    if start and end and end < start[: len(end)]:
+        raise Problem("records.ends_before_start", start=start.replace("T", " ")[:16], end=end.replace("T", " ")[:16])
 
 
 def _plain(name: str, value: Any) -> Any:

@@ -11,7 +11,7 @@ from caifeng import records
 from caifeng.messages import Language, say
 from caifeng.store.audit import audit
 from caifeng.store.contents import paragraphs
-from caifeng.store.corrections import correctable
+from caifeng.store.corrections import check_order, correctable
 from caifeng.store.index import index_now
 from caifeng.store.models import Record, Source, User
 from caifeng.store.records import save_records
@@ -30,6 +30,7 @@ def enter_record(user: User, kind: records.Kind, values: Mapping[str, Any], lang
     title = values.get("title") or values.get("name")
     if not title:
         raise records.Problem("records.needs_title")
+    check_order(*(values.get(name) and values[name].isoformat() for name in ("start", "end")))
     source, key = _source(user, language), secrets.token_hex(16)
     body = values.get("body") or _described(values)
     kinds: list[records.Kind] = ["news", kind] if kind == "activity" else [kind]

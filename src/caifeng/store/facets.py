@@ -15,6 +15,7 @@ from django.db.models import Count, F, Max, OuterRef, Subquery, Sum
 from caifeng.store.browsing import FEW, article_id
 from caifeng.store.filters import Filter, fetch, select, select_once
 from caifeng.store.models import Analysis, Mark, Match, Record, Source, ToneCorrection, Topic
+from caifeng.store.models.reading import Favourite
 from caifeng.store.topics import tree
 from caifeng.urls import digest
 
@@ -31,14 +32,29 @@ class Facets:
 
 
 def facets_of(wanted: Filter) -> Facets:
-    key = f"facets/{digest(ascii((wanted, _stamp())).encode())}"
+    key = _key(wanted)
     facets: Facets | None = cache.get(key)
     if facets is None:
         counts, total = _crossed(wanted)
         facets = Facets(total, counts | {"topic": _by_topic(wanted)}, _by_day(wanted))
-        if counts["kind"].total() > FEW:
+        if not _is_small():
             cache.set(key, facets, CACHE_SECONDS)
     return facets
+
+
+def facets_at_hand(wanted: Filter) -> Facets | None:
+    """None if counting them would hold up a page."""
+    return facets_of(wanted) if _is_small() else cache.get(_key(wanted))
+
+
+def _is_small() -> bool:
+    return not Record.objects.all()[FEW:].exists()
+
+
+def _key(wanted: Filter) -> str:
+    favourites = Favourite.objects.filter(user=wanted.favourites_of or 0)
+    own = favourites.aggregate(Count("id"), Max("id")) if wanted.favourites_of else None
+    return f"facets/{digest(ascii((wanted, own, _stamp())).encode())}"
 
 
 def _stamp() -> tuple[object, ...]:
@@ -84,12 +100,15 @@ def _by_day(wanted: Filter) -> dict[date | None, int]:
 
 
 def _by_topic(wanted: Filter) -> Counter[int]:
-    """Each topic with those under it, as `topics.members` has it."""
-    topics = list(tree())
-    if not topics:
+    if not Topic.objects.exists():
         return Counter()
     rows = select_once(replace(wanted, topics=()))
-    weights = Counter(fetch(rows.annotate(article=article_id()).values_list("article", flat=True), wanted))
+    return topic_counts(Counter(fetch(rows.annotate(article=article_id()).values_list("article", flat=True), wanted)))
+
+
+def topic_counts(weights: Counter[int]) -> Counter[int]:
+    """Of these articles, how many are in each topic or one under it, as `topics.members` has it."""
+    topics = list(tree())
     matches = Match.objects.filter(score__gte=F("topic__threshold"))
     if len(weights) <= FEW:
         matches = matches.filter(record__in=list(weights))

@@ -1,14 +1,32 @@
 """A filter as a query string: the state of a page, a saved view, a feed."""
 
 from collections.abc import Sequence
-from datetime import date
+from datetime import UTC, date, datetime, timedelta
+from zoneinfo import ZoneInfo
 
 from django.http import QueryDict
+from django.utils import timezone
 
 from caifeng.records import Problem
 from caifeng.store.filters import Days, Filter
 from caifeng.store.models import Source, Topic, User
 from caifeng.store.values import storable
+
+PARTS = (
+    *("q", "kind", "group", "source", "column", "topic", "tone", "days", "since", "until"),
+    *("held_since", "held_until", "collected_since", "collected_until", "new_since", "favourites"),
+)
+_MOST_DAYS = 36_500
+_LAST_SECOND = 2**35
+
+
+def filter_part(query: QueryDict | str) -> QueryDict:
+    """Without blank values, and without what only says how a page shows the records."""
+    query, part = QueryDict(query) if isinstance(query, str) else query, QueryDict(mutable=True)
+    for name in PARTS:
+        if values := _values(query, name):
+            part.setlist(name, list(dict.fromkeys(values)))
+    return part
 
 
 def filter_from_query(query: QueryDict | str, user: User | None = None) -> Filter:
@@ -19,7 +37,7 @@ def filter_from_query(query: QueryDict | str, user: User | None = None) -> Filte
     is_gone = bool(topics) and not names  # a deleted topic holds nothing, not everything
     published = _days(query, "")
     return Filter(
-        since=published.since,
+        since=max(filter(None, (published.since, _recent(query, user))), default=None),
         until=published.until,
         kinds=_values(query, "kind"),
         sources=[] if is_gone else list(Source.objects.filter(pk__in=_ids(sources))) if sources else None,
@@ -30,17 +48,34 @@ def filter_from_query(query: QueryDict | str, user: User | None = None) -> Filte
         types=_values(query, "type"),
         held=_days(query, "held_"),
         collected=_days(query, "collected_"),
+        new_since=datetime.fromtimestamp(second, UTC)
+        if (second := _number(query, "new_since", _LAST_SECOND))
+        else None,
         words=storable(query.get("q", "")),
         favourites_of=(user.pk if user else 0) if query.get("favourites") else None,
     )
 
 
 def _values(query: QueryDict, name: str) -> list[str]:
-    return [storable(value) for value in query.getlist(name) if value]
+    return [storable(value) for value in query.getlist(name) if value.strip()]
 
 
 def _ids(values: Sequence[str]) -> list[int]:
     return [int(value) for value in values if value.isdecimal() and len(value) < 19]
+
+
+def _number(query: QueryDict, name: str, most: int) -> int | None:
+    if not (values := _values(query, name)):
+        return None
+    if not (numbers := _ids(values[-1:])) or not 0 < numbers[0] <= most:
+        raise Problem("records.bad_number", name=name, value=values[-1], most=most)
+    return numbers[0]
+
+
+def _recent(query: QueryDict, user: User | None) -> date | None:
+    """`days=7` is the week up to the user's today, so that a saved view or a feed moves on."""
+    days = _number(query, "days", _MOST_DAYS)
+    return timezone.localdate(timezone=ZoneInfo(user.zone) if user else None) - timedelta(days - 1) if days else None
 
 
 def _days(query: QueryDict, prefix: str) -> Days:

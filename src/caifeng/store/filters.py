@@ -55,6 +55,7 @@ class Filter:
     types: Sequence[str] = ()  # keeps only events, and those of these types
     held: Days = Days()  # keeps only events, and those on at some time in these days
     collected: Days = Days()  # in each source's own time zone
+    new_since: datetime | None = None  # first collected after this instant
     words: str = ""  # as typed into a search box
     keep_undated: bool = False
     with_copies: bool = False  # each notice's own events, as read from it alone
@@ -114,6 +115,8 @@ def _stated(wanted: Filter) -> Q:
     lists = {"kind__in": wanted.kinds, "source__group__in": wanted.groups, "column__in": columns}
     stated = Q(*((lookup, values) for lookup, values in lists.items() if values))
     stated &= Q(deleted=None)
+    if wanted.new_since:
+        stated &= Q(collected__gt=wanted.new_since)
     if wanted.favourites_of is not None:
         stated &= Q(pk__in=Favourite.objects.filter(user=wanted.favourites_of).values("record"))
     if wanted.sources is not None:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from django.db import transaction
 
 from caifeng.records import Problem
+from caifeng.store.audit import audit
 from caifeng.store.bulk import chunks
 from caifeng.store.filter_query import filter_from_query
 from caifeng.store.models import Record, User
@@ -32,15 +33,24 @@ def favourites_among(user: User, ids: Sequence[int]) -> set[int]:
 
 @transaction.atomic
 def save_view(user: User, name: str, query: str) -> SavedView:
-    """A name that the user has used is refused, since alerts and briefings may follow the view that has it."""
+    """A name that the user has used is refused, so that no view is replaced unawares."""
     filter_from_query(query)
-    return user.views.create(name=_free_name(user, name), query=storable(query))
+    view = user.views.create(name=_free_name(user, name), query=storable(query))
+    audit(user, "records.audit_view_saved", name=view.name)
+    return view
 
 
 @transaction.atomic
 def rename_view(view: SavedView, name: str) -> None:
     view.name = _free_name(view.owner, name, but=view.pk)
     view.save(update_fields=["name"])
+    audit(view.owner, "records.audit_view_saved", name=view.name)
+
+
+@transaction.atomic
+def delete_view(view: SavedView) -> None:
+    audit(view.owner, "records.audit_view_deleted", name=view.name)
+    view.delete()
 
 
 def _free_name(user: User, typed: str, but: int = 0) -> str:

@@ -1,6 +1,6 @@
 """Saving and naming sources."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from caifeng.crawl.options import Target
 from caifeng.records import Problem
@@ -70,6 +70,15 @@ def display_name(source: Source) -> str:
         or source.url.partition("://")[2].rstrip("/")
         or source.url.rstrip("/")
     )
+
+
+def source_names(ids: Iterable[int] | None = None) -> dict[int, str]:
+    """By id, without loading all that each source has learned."""
+    rows = Source.objects.all() if ids is None else Source.objects.filter(pk__in=set(ids))
+    named = rows.values_list("id", "name", "url", "learned__name")
+    return {
+        pk: name or display_name(Source(url=url, learned={"name": own and str(own)})) for pk, name, url, own in named
+    }
 
 
 def find_sources(names: Sequence[str] = (), groups: Sequence[str] = ()) -> list[Source]:

@@ -50,7 +50,7 @@ class Record(models.Model):
     first_day = models.DateField(null=True)  # of an event, with what its copies add
     first_time = models.TimeField(null=True)
     last_day = models.DateField(null=True)
-    collected = models.DateTimeField()
+    collected = models.DateTimeField(db_index=True)
     updated = models.DateTimeField(default=timezone.now, db_index=True)  # when anything that a reader sees last changed
     deleted = models.DateTimeField(null=True)  # when it went to the trash
     owner = models.ForeignKey(User, null=True, on_delete=models.SET_NULL, related_name="+")  # who entered it by hand
