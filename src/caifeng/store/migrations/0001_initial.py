@@ -111,7 +111,7 @@ class Migration(migrations.Migration):
                 ("first_day", models.DateField(null=True)),
                 ("first_time", models.TimeField(null=True)),
                 ("last_day", models.DateField(null=True)),
-                ("collected", models.DateTimeField()),
+                ("collected", models.DateTimeField(db_index=True)),
                 ("updated", models.DateTimeField(db_index=True, default=django.utils.timezone.now)),
                 ("deleted", models.DateTimeField(null=True)),
                 ("url", models.TextField()),
