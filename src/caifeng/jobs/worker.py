@@ -4,10 +4,11 @@ import signal
 from datetime import datetime
 from threading import Event
 
-from caifeng.jobs import probes, studies  # noqa: F401 (their jobs register themselves)
+from caifeng.jobs import lessons, probes, studies  # noqa: F401 (their jobs register themselves)
 from caifeng.jobs.duties import Duty
 from caifeng.jobs.pool import Pool
 from caifeng.jobs.queue import huey
+from caifeng.store.applications import apply_due
 from caifeng.store.log import log_to_file, trim_log
 from caifeng.store.queue import resume_due
 from caifeng.store.scheduler import start_due
@@ -51,6 +52,7 @@ DUTIES = (
     Duty("heartbeat", 10, beat),
     Duty("schedules", 1, start_due),
     Duty("paused runs", 1, resume_due),
+    Duty("wrappers", 1, apply_due),
     Duty("index", 1, _index),  # apart from the slower steps, so that a new record is found in seconds
     Duty("analysis", 3, _analyse),
     Duty("log", 5, lambda now: trim_log()),

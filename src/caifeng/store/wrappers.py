@@ -19,7 +19,15 @@ def give_wrapper(source: Source, name: str, text: str) -> None:
         add_version(source.pk, name, text)
 
 
-def add_version(source_id: int, name: str, text: str, changes: Iterable[Note] | None = None) -> None:
+def add_version(
+    source_id: int,
+    name: str,
+    text: str,
+    changes: Iterable[Note] | None = None,
+    *,
+    author: str = "",
+    restores: int | None = None,
+) -> None:
     """With `changes`, it is a repair."""
     versions = WrapperVersion.objects.filter(source_id=source_id, name=name)
     versions.update(is_active=False)
@@ -31,6 +39,8 @@ def add_version(source_id: int, name: str, text: str, changes: Iterable[Note] | 
         is_active=True,
         is_repair=changes is not None,
         changes=[asdict(note) for note in changes or ()],
+        author=author,
+        restores=restores,
     )
 
 

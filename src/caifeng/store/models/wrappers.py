@@ -13,6 +13,8 @@ class WrapperVersion(models.Model):
     is_active = models.BooleanField()
     is_repair = models.BooleanField()  # made by a run, not given by the user
     changes = models.JSONField(default=list)
+    author = models.CharField(max_length=150, default="")  # a username; empty for a run or a command
+    restores = models.IntegerField(null=True)  # the number of the version that it brings back
     created = models.DateTimeField(auto_now_add=True)
 
     class Meta:

@@ -1,0 +1,1 @@
+"""Learning a wrapper from what a user points at on a copy of a page."""
