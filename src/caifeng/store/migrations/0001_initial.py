@@ -98,49 +98,29 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
-            name="Record",
+            name="Source",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("key", models.CharField(max_length=32)),
-                ("kind", models.CharField(max_length=16)),
-                ("position", models.IntegerField()),
-                ("digest", models.CharField(max_length=32)),
-                ("is_pending", models.BooleanField(db_index=True, default=True)),
-                ("day", models.DateField(null=True)),
-                ("time", models.TimeField(null=True)),
-                ("first_day", models.DateField(null=True)),
-                ("first_time", models.TimeField(null=True)),
-                ("last_day", models.DateField(null=True)),
-                ("collected", models.DateTimeField(db_index=True)),
-                ("updated", models.DateTimeField(db_index=True, default=django.utils.timezone.now)),
-                ("deleted", models.DateTimeField(null=True)),
+                ("key", models.CharField(max_length=32, unique=True)),
                 ("url", models.TextField()),
-                ("title", models.TextField(null=True)),
-                ("column", models.CharField(max_length=200)),
-                ("flags", models.JSONField()),
-                ("linked", models.JSONField(null=True)),
-                ("corrections", models.JSONField(null=True)),
-                ("body", models.TextField()),
-                ("fields", models.JSONField()),
-                ("evidence", models.JSONField()),
-                ("extracted", models.JSONField(null=True)),
+                ("name", models.TextField(default="")),
+                ("group", models.TextField(default="")),
+                ("priority", models.IntegerField(default=0)),
+                ("details", models.JSONField(default=list)),
+                ("zone", models.CharField(default="Asia/Shanghai", max_length=64)),
+                ("json_list", models.JSONField(default=dict)),
+                ("login", models.JSONField(default=dict)),
+                ("focus", models.JSONField(default=dict)),
+                ("options", models.JSONField(default=dict)),
+                ("own_address", models.TextField(default="")),
+                ("is_paused", models.BooleanField(default=False)),
+                ("learned", models.JSONField(default=dict)),
+                ("is_demo", models.BooleanField(default=False)),
+                ("created", models.DateTimeField(auto_now_add=True)),
                 (
                     "owner",
                     models.ForeignKey(
-                        null=True,
-                        on_delete=django.db.models.deletion.SET_NULL,
-                        related_name="+",
-                        to=settings.AUTH_USER_MODEL,
-                    ),
-                ),
-                (
-                    "same_as",
-                    models.ForeignKey(
-                        db_index=False,
-                        null=True,
-                        on_delete=django.db.models.deletion.SET_NULL,
-                        related_name="copies",
-                        to="store.record",
+                        null=True, on_delete=django.db.models.deletion.SET_NULL, to=settings.AUTH_USER_MODEL
                     ),
                 ),
             ],
@@ -223,55 +203,10 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
-            name="Run",
-            fields=[
-                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("site", models.CharField(db_index=True, max_length=255)),
-                ("options", models.JSONField(default=dict)),
-                ("started", models.DateTimeField(auto_now_add=True)),
-                ("finished", models.DateTimeField(null=True)),
-                ("lease", models.IntegerField(default=0)),
-                ("lease_until", models.DateTimeField(null=True)),
-                ("holder", models.CharField(default="", max_length=300)),
-                ("touched", models.DateTimeField(null=True)),
-                ("command", models.CharField(default="", max_length=300)),
-                ("is_scheduled", models.BooleanField(default=False)),
-                ("is_stopping", models.BooleanField(default=False)),
-                ("resume_at", models.DateTimeField(db_index=True, null=True)),
-                ("crashes", models.IntegerField(default=0)),
-                ("crashed_at", models.IntegerField(default=0)),
-                ("done", models.IntegerField(default=0)),
-                ("waiting", models.IntegerField(default=0)),
-                ("report", models.JSONField(null=True)),
-            ],
-        ),
-        migrations.CreateModel(
             name="SeenRecord",
             fields=[
                 ("number", models.BigIntegerField(primary_key=True, serialize=False)),
                 ("at", models.DateTimeField(db_index=True)),
-            ],
-        ),
-        migrations.CreateModel(
-            name="Source",
-            fields=[
-                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("key", models.CharField(max_length=32, unique=True)),
-                ("url", models.TextField()),
-                ("name", models.TextField(default="")),
-                ("group", models.TextField(default="")),
-                ("priority", models.IntegerField(default=0)),
-                ("details", models.JSONField(default=list)),
-                ("zone", models.CharField(default="Asia/Shanghai", max_length=64)),
-                ("json_list", models.JSONField(default=dict)),
-                ("login", models.JSONField(default=dict)),
-                ("focus", models.JSONField(default=dict)),
-                ("options", models.JSONField(default=dict)),
-                ("own_address", models.TextField(default="")),
-                ("is_paused", models.BooleanField(default=False)),
-                ("learned", models.JSONField(default=dict)),
-                ("is_demo", models.BooleanField(default=False)),
-                ("created", models.DateTimeField(auto_now_add=True)),
             ],
         ),
         migrations.CreateModel(
@@ -326,6 +261,105 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Application",
+            fields=[
+                (
+                    "source",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="+",
+                        serialize=False,
+                        to="store.source",
+                    ),
+                ),
+                ("asked", models.IntegerField(default=0)),
+                ("done", models.IntegerField(default=0)),
+                ("holder", models.CharField(default="", max_length=300)),
+                ("ended", models.DateTimeField(default=django.utils.timezone.now)),
+                ("misfits", models.IntegerField(default=0)),
+                ("fault", models.JSONField(null=True)),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Standing",
+            fields=[
+                (
+                    "source",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="+",
+                        serialize=False,
+                        to="store.source",
+                    ),
+                ),
+                ("outcome", models.CharField(default="", max_length=32)),
+                ("notes", models.JSONField(default=list)),
+                ("new", models.IntegerField(default=0)),
+                ("done", models.IntegerField(default=0)),
+                ("ended", models.DateTimeField(null=True)),
+                ("last_read", models.DateTimeField(null=True)),
+                ("last_new", models.DateTimeField(null=True)),
+                ("failures", models.IntegerField(default=0)),
+                ("failing_since", models.DateTimeField(null=True)),
+                ("is_silent", models.BooleanField(default=False)),
+                ("field_notes", models.JSONField(default=list)),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Record",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("key", models.CharField(max_length=32)),
+                ("kind", models.CharField(max_length=16)),
+                ("position", models.IntegerField()),
+                ("digest", models.CharField(max_length=32)),
+                ("is_pending", models.BooleanField(db_index=True, default=True)),
+                ("day", models.DateField(null=True)),
+                ("time", models.TimeField(null=True)),
+                ("first_day", models.DateField(null=True)),
+                ("first_time", models.TimeField(null=True)),
+                ("last_day", models.DateField(null=True)),
+                ("collected", models.DateTimeField(db_index=True)),
+                ("updated", models.DateTimeField(db_index=True, default=django.utils.timezone.now)),
+                ("deleted", models.DateTimeField(null=True)),
+                ("url", models.TextField()),
+                ("title", models.TextField(null=True)),
+                ("column", models.CharField(max_length=200)),
+                ("flags", models.JSONField()),
+                ("linked", models.JSONField(null=True)),
+                ("corrections", models.JSONField(null=True)),
+                ("body", models.TextField()),
+                ("fields", models.JSONField()),
+                ("evidence", models.JSONField()),
+                ("extracted", models.JSONField(null=True)),
+                (
+                    "owner",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "same_as",
+                    models.ForeignKey(
+                        db_index=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="copies",
+                        to="store.record",
+                    ),
+                ),
+                (
+                    "source",
+                    models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, to="store.source"),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="AuditEntry",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
@@ -372,6 +406,35 @@ class Migration(migrations.Migration):
                         on_delete=django.db.models.deletion.SET_NULL,
                         related_name="+",
                         to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Lesson",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("replaces", models.CharField(max_length=200, null=True)),
+                ("name", models.CharField(max_length=200)),
+                ("page", models.CharField(max_length=32)),
+                ("plan", models.JSONField(default=dict)),
+                ("file", models.TextField(default="")),
+                ("revision", models.IntegerField(default=0)),
+                ("answered", models.IntegerField(default=0)),
+                ("text", models.TextField(default="")),
+                ("trial", models.JSONField(default=dict)),
+                ("offer", models.JSONField(null=True)),
+                ("updated", models.DateTimeField(auto_now=True)),
+                (
+                    "owner",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to=settings.AUTH_USER_MODEL
+                    ),
+                ),
+                (
+                    "source",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="lessons", to="store.source"
                     ),
                 ),
             ],
@@ -446,6 +509,41 @@ class Migration(migrations.Migration):
                 null=True, on_delete=django.db.models.deletion.PROTECT, related_name="users", to="store.role"
             ),
         ),
+        migrations.CreateModel(
+            name="Run",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("site", models.CharField(db_index=True, max_length=255)),
+                ("options", models.JSONField(default=dict)),
+                ("started", models.DateTimeField(auto_now_add=True)),
+                ("finished", models.DateTimeField(null=True)),
+                ("lease", models.IntegerField(default=0)),
+                ("lease_until", models.DateTimeField(null=True)),
+                ("holder", models.CharField(default="", max_length=300)),
+                ("touched", models.DateTimeField(null=True)),
+                ("command", models.CharField(default="", max_length=300)),
+                ("is_scheduled", models.BooleanField(default=False)),
+                ("is_stopping", models.BooleanField(default=False)),
+                ("resume_at", models.DateTimeField(db_index=True, null=True)),
+                ("crashes", models.IntegerField(default=0)),
+                ("crashed_at", models.IntegerField(default=0)),
+                ("done", models.IntegerField(default=0)),
+                ("waiting", models.IntegerField(default=0)),
+                ("report", models.JSONField(null=True)),
+                (
+                    "active_for",
+                    models.OneToOneField(
+                        null=True, on_delete=django.db.models.deletion.CASCADE, related_name="+", to="store.source"
+                    ),
+                ),
+                (
+                    "source",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="runs", to="store.source"
+                    ),
+                ),
+            ],
+        ),
         migrations.AddField(
             model_name="record",
             name="changed_run",
@@ -461,6 +559,28 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.CreateModel(
+            name="Page",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("key", models.CharField(max_length=32)),
+                ("url", models.TextField()),
+                ("state", models.CharField(max_length=16)),
+                ("kind", models.CharField(max_length=16)),
+                ("fetched", models.DateTimeField(null=True)),
+                ("trail", models.JSONField()),
+                (
+                    "source",
+                    models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, to="store.source"),
+                ),
+                (
+                    "run",
+                    models.ForeignKey(
+                        db_index=False, null=True, on_delete=django.db.models.deletion.SET_NULL, to="store.run"
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="SavedView",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
@@ -470,6 +590,39 @@ class Migration(migrations.Migration):
                     "owner",
                     models.ForeignKey(
                         on_delete=django.db.models.deletion.CASCADE, related_name="views", to=settings.AUTH_USER_MODEL
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Schedule",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("group", models.TextField(default="")),
+                ("timetable", models.JSONField()),
+                ("next_run_at", models.DateTimeField(db_index=True, null=True)),
+                ("last_run_at", models.DateTimeField(null=True)),
+                ("recheck_every", models.IntegerField()),
+                ("recheck_days", models.IntegerField()),
+                ("recheck_pages", models.IntegerField()),
+                ("rechecked", models.DateTimeField(default=django.utils.timezone.now)),
+                ("owed", models.ManyToManyField(related_name="+", to="store.source")),
+                (
+                    "owner",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "source",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="schedules",
+                        to="store.source",
                     ),
                 ),
             ],
@@ -592,146 +745,6 @@ class Migration(migrations.Migration):
                     models.ForeignKey(
                         on_delete=django.db.models.deletion.PROTECT, related_name="briefings", to="store.series"
                     ),
-                ),
-            ],
-        ),
-        migrations.CreateModel(
-            name="Standing",
-            fields=[
-                (
-                    "source",
-                    models.OneToOneField(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        primary_key=True,
-                        related_name="+",
-                        serialize=False,
-                        to="store.source",
-                    ),
-                ),
-                ("outcome", models.CharField(default="", max_length=32)),
-                ("notes", models.JSONField(default=list)),
-                ("new", models.IntegerField(default=0)),
-                ("done", models.IntegerField(default=0)),
-                ("ended", models.DateTimeField(null=True)),
-                ("last_read", models.DateTimeField(null=True)),
-                ("last_new", models.DateTimeField(null=True)),
-                ("failures", models.IntegerField(default=0)),
-                ("failing_since", models.DateTimeField(null=True)),
-                ("is_silent", models.BooleanField(default=False)),
-                ("field_notes", models.JSONField(default=list)),
-            ],
-        ),
-        migrations.AddField(
-            model_name="source",
-            name="owner",
-            field=models.ForeignKey(
-                null=True, on_delete=django.db.models.deletion.SET_NULL, to=settings.AUTH_USER_MODEL
-            ),
-        ),
-        migrations.CreateModel(
-            name="Schedule",
-            fields=[
-                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("group", models.TextField(default="")),
-                ("timetable", models.JSONField()),
-                ("next_run_at", models.DateTimeField(db_index=True, null=True)),
-                ("last_run_at", models.DateTimeField(null=True)),
-                ("recheck_every", models.IntegerField()),
-                ("recheck_days", models.IntegerField()),
-                ("recheck_pages", models.IntegerField()),
-                ("rechecked", models.DateTimeField(default=django.utils.timezone.now)),
-                (
-                    "owner",
-                    models.ForeignKey(
-                        null=True,
-                        on_delete=django.db.models.deletion.SET_NULL,
-                        related_name="+",
-                        to=settings.AUTH_USER_MODEL,
-                    ),
-                ),
-                ("owed", models.ManyToManyField(related_name="+", to="store.source")),
-                (
-                    "source",
-                    models.ForeignKey(
-                        null=True,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="schedules",
-                        to="store.source",
-                    ),
-                ),
-            ],
-        ),
-        migrations.AddField(
-            model_name="run",
-            name="active_for",
-            field=models.OneToOneField(
-                null=True, on_delete=django.db.models.deletion.CASCADE, related_name="+", to="store.source"
-            ),
-        ),
-        migrations.AddField(
-            model_name="run",
-            name="source",
-            field=models.ForeignKey(
-                on_delete=django.db.models.deletion.CASCADE, related_name="runs", to="store.source"
-            ),
-        ),
-        migrations.AddField(
-            model_name="record",
-            name="source",
-            field=models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, to="store.source"),
-        ),
-        migrations.CreateModel(
-            name="Page",
-            fields=[
-                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("key", models.CharField(max_length=32)),
-                ("url", models.TextField()),
-                ("state", models.CharField(max_length=16)),
-                ("kind", models.CharField(max_length=16)),
-                ("fetched", models.DateTimeField(null=True)),
-                ("trail", models.JSONField()),
-                (
-                    "run",
-                    models.ForeignKey(
-                        db_index=False, null=True, on_delete=django.db.models.deletion.SET_NULL, to="store.run"
-                    ),
-                ),
-                (
-                    "source",
-                    models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, to="store.source"),
-                ),
-            ],
-        ),
-        migrations.CreateModel(
-            name="Archive",
-            fields=[
-                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("key", models.CharField(max_length=32)),
-                ("content", models.BinaryField()),
-                (
-                    "source",
-                    models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, to="store.source"),
-                ),
-            ],
-        ),
-        migrations.CreateModel(
-            name="AlertTrouble",
-            fields=[
-                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("kind", models.CharField(max_length=16)),
-                ("is_told", models.BooleanField()),
-                (
-                    "alert",
-                    models.ForeignKey(
-                        db_index=False,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="known_troubles",
-                        to="store.alert",
-                    ),
-                ),
-                (
-                    "source",
-                    models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name="+", to="store.source"),
                 ),
             ],
         ),
@@ -917,6 +930,8 @@ class Migration(migrations.Migration):
                 ("is_active", models.BooleanField()),
                 ("is_repair", models.BooleanField()),
                 ("changes", models.JSONField(default=list)),
+                ("author", models.CharField(default="", max_length=150)),
+                ("restores", models.IntegerField(null=True)),
                 ("created", models.DateTimeField(auto_now_add=True)),
                 (
                     "source",
@@ -971,6 +986,45 @@ class Migration(migrations.Migration):
             ],
             options={
                 "constraints": [models.UniqueConstraint(fields=("alert", "record"), name="one_candidate_a_record")],
+            },
+        ),
+        migrations.CreateModel(
+            name="AlertTrouble",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("kind", models.CharField(max_length=16)),
+                ("is_told", models.BooleanField()),
+                (
+                    "alert",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="known_troubles",
+                        to="store.alert",
+                    ),
+                ),
+                (
+                    "source",
+                    models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name="+", to="store.source"),
+                ),
+            ],
+            options={
+                "constraints": [models.UniqueConstraint(fields=("alert", "source", "kind"), name="one_trouble_a_kind")],
+            },
+        ),
+        migrations.CreateModel(
+            name="Archive",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("key", models.CharField(max_length=32)),
+                ("content", models.BinaryField()),
+                (
+                    "source",
+                    models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, to="store.source"),
+                ),
+            ],
+            options={
+                "constraints": [models.UniqueConstraint(fields=("source", "key"), name="one_archive_a_key")],
             },
         ),
         migrations.CreateModel(
@@ -1126,18 +1180,6 @@ class Migration(migrations.Migration):
                 "constraints": [models.UniqueConstraint(fields=("step", "record"), name="one_pending_a_step")],
             },
         ),
-        migrations.AddConstraint(
-            model_name="briefing",
-            constraint=models.UniqueConstraint(fields=("series", "total"), name="one_briefing_a_total"),
-        ),
-        migrations.AddConstraint(
-            model_name="briefing",
-            constraint=models.UniqueConstraint(fields=("series", "year", "number"), name="one_briefing_a_number"),
-        ),
-        migrations.AddConstraint(
-            model_name="briefing",
-            constraint=models.UniqueConstraint(fields=("plan", "due"), name="one_briefing_a_due_time"),
-        ),
         migrations.AddIndex(
             model_name="record",
             index=models.Index(
@@ -1179,12 +1221,16 @@ class Migration(migrations.Migration):
             constraint=models.UniqueConstraint(fields=("source", "key"), name="one_page_a_key"),
         ),
         migrations.AddConstraint(
-            model_name="archive",
-            constraint=models.UniqueConstraint(fields=("source", "key"), name="one_archive_a_key"),
+            model_name="briefing",
+            constraint=models.UniqueConstraint(fields=("series", "total"), name="one_briefing_a_total"),
         ),
         migrations.AddConstraint(
-            model_name="alerttrouble",
-            constraint=models.UniqueConstraint(fields=("alert", "source", "kind"), name="one_trouble_a_kind"),
+            model_name="briefing",
+            constraint=models.UniqueConstraint(fields=("series", "year", "number"), name="one_briefing_a_number"),
+        ),
+        migrations.AddConstraint(
+            model_name="briefing",
+            constraint=models.UniqueConstraint(fields=("plan", "due"), name="one_briefing_a_due_time"),
         ),
         migrations.AddConstraint(
             model_name="match",
