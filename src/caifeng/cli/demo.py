@@ -16,12 +16,14 @@ def demo(
     lang: Lang = None,
 ) -> None:
     from caifeng.demo.catalogue import build_catalogue, catalogue
+    from caifeng.demo.map_library import build_map_library, map_library
     from caifeng.demo.server import serve_demo, served
 
     with ExitStack() as stack, suppress(KeyboardInterrupt):
         try:
             sites = {stack.enter_context(served(build_catalogue(redesigned), port)): catalogue()["name"]}
             sites |= {site.url: site.name for site in stack.enter_context(serve_demo(port + 1))}
+            sites[stack.enter_context(served(build_map_library(), port + len(sites)))] = map_library()["name"]
         except OSError as error:
             raise Problem("cli.port_taken", port=port) from error
         for url, name in sites.items():

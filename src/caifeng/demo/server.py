@@ -58,15 +58,23 @@ class _Handler(BaseHTTPRequestHandler):
         super().__init__(*args)
 
     def do_GET(self) -> None:
-        page = self.pages.get(self.path)
+        if page := self._send_headers():
+            self.wfile.write(page.content)
+
+    def do_HEAD(self) -> None:
+        self._send_headers()
+
+    def _send_headers(self) -> Response | None:
+        """A path that ends in `?*` answers any query."""
+        page = self.pages.get(self.path) or self.pages.get(self.path.partition("?")[0] + "?*")
         if page is None:
             self.send_error(HTTPStatus.NOT_FOUND)
-            return
+            return None
         self.send_response(HTTPStatus.OK)
         self.send_header("Content-Type", page.media_type)
         self.send_header("Content-Length", str(len(page.content)))
         self.end_headers()
-        self.wfile.write(page.content)
+        return page
 
     def handle(self) -> None:
         # A crawl that is stopped hangs up in mid-request, which is no fault of ours to print.
