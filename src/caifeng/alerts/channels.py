@@ -5,7 +5,7 @@ from datetime import datetime
 from functools import partial
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Max, QuerySet
 from django.utils import timezone
 from yarl import URL
 
@@ -18,7 +18,7 @@ from caifeng.records import Problem
 from caifeng.store.access import editable, may
 from caifeng.store.audit import audit
 from caifeng.store.models import User
-from caifeng.store.models.alerts import Channel
+from caifeng.store.models.alerts import Channel, Delivery
 
 APPRISE = "apprise"
 KINDS = (*ROBOTS, APPRISE)
@@ -32,6 +32,13 @@ def kinds_for(user: User) -> tuple[str, ...]:
 
 def editable_channels(user: User) -> QuerySet[Channel]:
     return editable(user, Channel, "alerts").filter(kind__in=kinds_for(user))
+
+
+def last_deliveries() -> dict[int | None, Delivery]:
+    """By channel: the latest that has been tried, which is how the channel is doing."""
+    tried = Delivery.objects.filter(channel__isnull=False).exclude(sent=None, failures=0)
+    latest = tried.values("channel").annotate(last=Max("id")).values("last")
+    return {delivery.channel_id: delivery for delivery in Delivery.objects.filter(pk__in=latest)}
 
 
 def check_address(kind: str, address: str) -> None:

@@ -77,6 +77,12 @@ def deliveries_of(user: User) -> QuerySet[Delivery]:
     return rows.order_by("-id") if may(user, "alerts") else rows.none()
 
 
+def in_state(deliveries: QuerySet[Delivery], state: str) -> QuerySet[Delivery]:
+    """`failed` takes in those that will be tried again. Any other word than these keeps them all."""
+    states = {"failed": Q(sent=None, failures__gt=0), "waiting": Q(sent=None, failures=0), "sent": ~Q(sent=None)}
+    return deliveries.filter(states.get(state, Q()))
+
+
 def state_of(delivery: Delivery) -> str:
     """The name of a `delivery.*` message."""
     if delivery.next_try is None:
@@ -180,4 +186,4 @@ def _tell_owner(owner: User, delivery: Delivery, why: Note, now: datetime) -> No
     title = say("delivery.given_up", language, target=delivery.target)
     text = say("delivery.given_up_text", language, title=delivery.notice.title, why=word(why, language))
     key = f"given-up {owner.pk} {delivery.target} {now.date()}"
-    enqueue(key, {"users": [owner.pk]}, Message(title, text, "/deliveries/?state=failed", language=language))
+    enqueue(key, {"users": [owner.pk]}, Message(title, text, "/alerts/deliveries/?state=failed", language=language))

@@ -35,7 +35,16 @@ def channels_in(recipients: Recipients) -> QuerySet[Channel]:
     return Channel.objects.filter(pk__in=recipients.get("channels", ())).order_by("name", "id")
 
 
-def names_in(recipients: Recipients) -> list[str]:
-    """Of those that still exist."""
-    users = (user.get_full_name() or user.username for user in users_in(recipients))
-    return [*users, *addresses_in(recipients), *channels_in(recipients).values_list("name", flat=True)]
+class Directory:
+    """Names the recipients of any number of alerts in two queries."""
+
+    def __init__(self) -> None:
+        self._names = {
+            "users": dict(User.objects.filter(is_active=True).values_list("id", "username")),
+            "channels": dict(Channel.objects.values_list("id", "name")),
+        }
+
+    def names_in(self, recipients: Recipients) -> list[str]:
+        """Of those that still exist."""
+        known = (names[pk] for kind, names in self._names.items() for pk in recipients.get(kind, ()) if pk in names)
+        return [*known, *addresses_in(recipients)]

@@ -24,7 +24,7 @@ def stamp_at(now: datetime) -> str:
 
 def look_at_sources(alert: Alert, now: datetime, tell: bool = True) -> None:
     """In the caller's transaction. Without `tell`, what is wrong already is only taken note of."""
-    sources = {source.pk: source for source in _sources_of(alert)}
+    sources = {source.pk: source for source in sources_of(alert)}
     healths = health_of(sources.values())
     present = {(pk, kind): notes for pk in sources for kind, notes in _troubles(alert, sources[pk], healths[pk], now)}
     known = {(trouble.source_id, trouble.kind): trouble for trouble in alert.known_troubles.all()}
@@ -40,8 +40,8 @@ def look_at_sources(alert: Alert, now: datetime, tell: bool = True) -> None:
                 _hit(alert, [Note(f"alert.over_{kind}", {"source": display_name(sources[pk])})], now)
 
 
-def _sources_of(alert: Alert) -> QuerySet[Source]:
-    wanted, sources = filter_of(alert), Source.objects.order_by("id")
+def sources_of(alert: Alert) -> QuerySet[Source]:
+    wanted, sources = filter_of(alert), Source.objects.exclude(url="").order_by("id")
     if wanted.sources is not None:
         sources = sources.filter(pk__in=[source.pk for source in wanted.sources])
     return sources.filter(group__in=wanted.groups) if wanted.groups else sources

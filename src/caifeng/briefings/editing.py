@@ -2,24 +2,39 @@
 
 import secrets
 from collections.abc import Mapping
+from datetime import timedelta
 from typing import Any
+
+from django.utils import timezone
 
 from caifeng.briefings.drafts import add_items, changing, in_order, in_sections, save_order
 from caifeng.briefings.grouping import sections_of
 from caifeng.briefings.items import text_of
 from caifeng.briefings.paper import paragraphs
 from caifeng.records import Problem
+from caifeng.store.audit import audit
+from caifeng.store.models.accounts import AuditEntry, User
 from caifeng.store.models.briefings import Briefing, BriefingItem
 from caifeng.urls import digest, page_key
 
 WRITTEN = ("title", "text", "source", "day", "url", "section")
 MOVES = ("up", "down", "top")
 
+_SITTING = timedelta(minutes=30)
+
 
 def version_of(written: BriefingItem | str) -> str:
     """Of what an editor was shown, so that saving never overwrites what somebody else has typed since."""
     texts = [written] if isinstance(written, str) else [getattr(written, name) for name in WRITTEN if name != "section"]
     return digest(repr(texts).encode())
+
+
+def audit_editing(user: User, draft: Briefing) -> None:
+    """One entry for a sitting, or each tick would be a line of the log."""
+    values: dict[str, str | int] = {"name": draft.series.name, "id": draft.pk}
+    last = AuditEntry.objects.filter(user=user).order_by("-id").first()
+    if not (last and last.values == values and timezone.now() - last.at < _SITTING):
+        audit(user, "briefing_audit.edited", **values)
 
 
 def set_note(draft: Briefing, note: str, version: str) -> None:

@@ -58,7 +58,7 @@ def _run(plan: Plan, now: datetime) -> Note | None:
         note = Note("briefing.plan_broke", {"detail": str(error)[:200]})
     else:
         return None
-    _tell_owner(plan, "plan_stopped", word(note, language_of(plan.owner)), "/briefings/")
+    _tell_owner(plan, "plan_stopped", word(note, language_of(plan.owner)), "/briefings/plans/")
     return note
 
 

@@ -13,5 +13,10 @@ def issued_briefings(user: User) -> QuerySet[Briefing]:
     return rows.filter(issued__isnull=False).order_by("-issued", "-id")
 
 
+def readable_briefings(user: User) -> QuerySet[Briefing]:
+    """Issued ones, and the drafts that the user may edit."""
+    return issued_briefings(user) | editable_drafts(user)
+
+
 def editable_drafts(user: User) -> QuerySet[Briefing]:
     return editable(user, Briefing, "briefings").filter(issued=None).order_by("-id")

@@ -67,7 +67,7 @@ def offered(draft: Briefing, wanted: Filter) -> list[int]:
 
 
 def filter_of(draft: Briefing) -> Filter:
-    return replace(filter_from_query(draft.query), since=draft.since, until=draft.until)
+    return replace(filter_from_query(draft.query, draft.owner), since=draft.since, until=draft.until)
 
 
 def settled_until(wanted: Filter, now: datetime) -> datetime:
@@ -103,7 +103,7 @@ def _late(draft: Briefing, wanted: Filter) -> QuerySet[Record]:
 
 
 def _earlier_issues(draft: Briefing) -> QuerySet[Briefing]:
-    return draft.series.briefings.filter(issued__isnull=False, since__lt=draft.since or date.min)
+    return Briefing.objects.filter(series=draft.series_id, issued__isnull=False, since__lt=draft.since or date.min)
 
 
 def _with_its_past(draft: Briefing, wanted: Filter) -> QuerySet[Record]:

@@ -1,5 +1,7 @@
 """Sending an issued briefing."""
 
+from django.db.models import QuerySet
+
 from caifeng.alerts.deliveries import enqueue
 from caifeng.alerts.message import Attachment, Item, Message
 from caifeng.alerts.recipients import Recipients
@@ -9,6 +11,7 @@ from caifeng.briefings.output import file_name
 from caifeng.briefings.paper import overview_words
 from caifeng.messages import Language, say
 from caifeng.store.models import User
+from caifeng.store.models.alerts import Notice
 from caifeng.store.models.briefings import Briefing
 
 _LISTED = 10
@@ -16,6 +19,11 @@ _LISTED = 10
 
 def page_of(briefing: Briefing) -> str:
     return f"/briefings/{briefing.pk}/"
+
+
+def notices_of(briefing: Briefing) -> QuerySet[Notice]:
+    """Each time that it was sent."""
+    return Notice.objects.filter(link=page_of(briefing)).exclude(file_name="").defer("file")
 
 
 def send(briefing: Briefing, recipients: Recipients, sender: User, occasion: str) -> None:

@@ -4,7 +4,7 @@ import signal
 from datetime import datetime
 from threading import Event
 
-from caifeng.jobs import lessons, probes, studies  # noqa: F401 (their jobs register themselves)
+from caifeng.jobs import errands, lessons, probes, studies  # noqa: F401 (their jobs register themselves)
 from caifeng.jobs.duties import Duty
 from caifeng.jobs.pool import Pool
 from caifeng.jobs.queue import huey
@@ -48,6 +48,24 @@ def _analyse(now: datetime) -> None:
     analyse_all()
 
 
+def _watch(now: datetime) -> None:
+    from caifeng.alerts.watch import check
+
+    check(now)
+
+
+def _deliver(now: datetime) -> None:
+    from caifeng.alerts.deliveries import send_due
+
+    send_due(now)
+
+
+def _brief(now: datetime) -> None:
+    from caifeng.briefings.plans import make_due
+
+    make_due(now)
+
+
 DUTIES = (
     Duty("heartbeat", 10, beat),
     Duty("schedules", 1, start_due),
@@ -55,5 +73,8 @@ DUTIES = (
     Duty("wrappers", 1, apply_due),
     Duty("index", 1, _index),  # apart from the slower steps, so that a new record is found in seconds
     Duty("analysis", 3, _analyse),
+    Duty("alerts", 3, _watch),
+    Duty("deliveries", 1, _deliver),
+    Duty("briefings", 3, _brief),
     Duty("log", 5, lambda now: trim_log()),
 )

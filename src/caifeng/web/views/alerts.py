@@ -1,5 +1,0 @@
-"""The pages of alerts."""
-
-from django.urls import URLPattern
-
-urlpatterns: list[URLPattern] = []
