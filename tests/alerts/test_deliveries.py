@@ -61,7 +61,8 @@ def test_it_backs_off_gives_up_tells_the_owner_and_can_be_retried(officer, robot
         send_due(later(minutes=minutes))
     assert states() == ["failed"]
     assert "HTTP 502" in entries_of(officer).get().notice.text
-    assert retry(stranger := add_user("colleague"), deliveries_of(stranger)) == 0
+    stranger = add_user("colleague")
+    assert retry(stranger, deliveries_of(stranger)) == 0
     assert retry(officer, deliveries_of(officer)) == 1
     send_due(later(days=1))
     assert (states(), len(robot.messages), retry(officer, deliveries_of(officer))) == (["sent"], 1, 0)

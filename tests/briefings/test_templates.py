@@ -111,7 +111,7 @@ NOT_TEMPLATES = {
     "cut short": (template("{{ name }}")[:5000], "not_docx"),
     "macros": (repacked({"word/vbaProject.bin": b"0"}), "not_docx"),
     "entities": (repacked({"word/document.xml": '<!DOCTYPE a [<!ENTITY b "c">]><a>&b;</a>'}), "not_docx"),
-    "no body": (repacked({"word/document.xml": "<a/>"}), "damaged"),
+    "no body": (repacked({"word/document.xml": "<a/>"}), "not_docx"),
     "no placeholders": (template("上一期的简报"), "no_placeholders"),
 }
 

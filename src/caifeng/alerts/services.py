@@ -10,7 +10,7 @@ from caifeng.records import Problem
 
 _NO_MENTIONS = str.maketrans("@<>", "＠＜＞")
 
-logging.getLogger("apprise").propagate = False  # its log lines can hold the address
+logging.getLogger("apprise").disabled = True  # its log lines can hold the address
 
 
 def is_known(address: str) -> bool:

@@ -18,6 +18,7 @@ from caifeng.store.bulk import chunks
 from caifeng.store.filters import Filter
 from caifeng.store.models import Record
 from caifeng.store.models.briefings import Briefing, BriefingItem, Series
+from caifeng.store.reprints import find_reprints
 
 MOST_ITEMS = 3000
 
@@ -47,6 +48,7 @@ def pick(draft: Briefing, ids: Sequence[int]) -> int:
     """Add records by hand. One that the draft has already is ticked again, and not counted."""
     _check_room(len(ids))
     present = {pk for chunk in chunks(ids, 900) for pk in _present(chunk)}
+    find_reprints(list(present))  # so that the editor is warned of them
     language = language_of(draft.series)
     return add_items(
         draft, [item_from(record, language) for record in records_for([pk for pk in ids if pk in present])]

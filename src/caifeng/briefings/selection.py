@@ -99,7 +99,10 @@ def _late(draft: Briefing, wanted: Filter) -> QuerySet[Record]:
         return Record.objects.none()
     days = {"since": max(past["first"], _before(draft.since, LATE_DAYS)), "until": _before(draft.since, 1)}
     rows = news_in(replace(wanted, **days)).filter(collected__gte=past["gathered"])
-    return rows.filter(source__created__lte=past["gathered"] + _COMMIT_TIME)  # a new source's past isn't late news
+    # A source's articles from before it was added aren't late news.
+    for until, gathered in _earlier_issues(draft).filter(until__gte=days["since"]).values_list("until", "gathered"):
+        rows = rows.exclude(day__lte=until, source__created__gt=gathered + _COMMIT_TIME)
+    return rows.filter(source__created__lte=past["gathered"] + _COMMIT_TIME)
 
 
 def _earlier_issues(draft: Briefing) -> QuerySet[Briefing]:

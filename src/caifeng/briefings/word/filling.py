@@ -16,7 +16,7 @@ from caifeng.briefings.paper import Paper
 from caifeng.briefings.word.language import Sandbox, try_tags
 from caifeng.briefings.word.links import Linker, with_marks
 from caifeng.briefings.word.styles import CLOSING_RULE, MASTHEAD, TEXT_WIDTH, element
-from caifeng.briefings.word.tags import tidy_tags
+from caifeng.briefings.word.tags import tidy_tags, unmasked
 from caifeng.records import Problem
 
 _MARGINS = {RELATIONSHIP_TYPE.HEADER: "header", RELATIONSHIP_TYPE.FOOTER: "footer"}
@@ -34,6 +34,9 @@ class _Template(DocxTemplate):  # type: ignore[misc]
     def render_footnotes(self, *_: Any) -> None:
         pass
 
+    def patch_xml(self, src_xml: str) -> str:
+        return unmasked(super().patch_xml(src_xml))
+
     def fix_tables(self, xml: str) -> Any:
         parse_xml(xml)  # docxtpl's own parser would drop whatever is ill-formed, in silence
         return super().fix_tables(xml)
@@ -46,6 +49,8 @@ class _Template(DocxTemplate):  # type: ignore[misc]
 def fill(content: bytes, paper: Paper) -> bytes:
     template, values = _Template(BytesIO(content)), with_marks(paper)
     document = template.get_docx()
+    if document.element.find(qn("w:body")) is None:
+        raise Problem("briefing_template.not_docx")
     tags = [tidy_tags(part.element, name) for name, part in _parts(document)]
     if not any(tags):
         raise Problem("briefing_template.no_placeholders")

@@ -18,6 +18,8 @@ _QUOTES = str.maketrans("“”„＂‘’＇", '""""\'\'\'')
 _STRING = re.compile(r"""("[^"]*"|'[^']*')""")
 _SCOPE = re.compile(r"(p|tr|tc)\s+", re.I)
 _EXCERPT = 60
+# docxtpl doesn't expect these signs within a tag, so they pass its tidying as non-characters.
+_SIGNS, _STAND_INS = "%}&", "\ufde0\ufde1\ufde2"
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,6 +55,14 @@ def tidy_tags(root: Any, part: str) -> list[Tag]:
     return [tag for number, found in enumerate(paragraphs, 1) for tag in _tidy(*found, part, number)]
 
 
+def unmasked(xml: str) -> str:
+    return xml.translate(str.maketrans(_STAND_INS, _SIGNS))
+
+
+def _masked(code: str) -> str:
+    return code.translate(str.maketrans(_SIGNS, _STAND_INS))
+
+
 def _own_texts(paragraph: Any) -> list[Any]:
     """Not those of a text box that it holds."""
     return [
@@ -77,18 +87,18 @@ def _read(match: re.Match[str], paragraph: Any, place: Place, is_alone: bool) ->
     """The tag, and how docxtpl must see it."""
     if match[2] is None:
         tag = Tag(_plain(match[1]), False, paragraph, place)
-        return tag, str(tag)
+        return tag, f"{{{{ {_masked(tag.code)} }}}}"
     code = _plain(match[2])
     stated = _SCOPE.match(code)
     scope, code = (stated[1].lower(), code[stated.end() :]) if stated else ("p" if is_alone else "", code)
     if not scope:
-        return Tag(code, True, paragraph, place), f"{{% {code} %}}"
+        return Tag(code, True, paragraph, place), f"{{% {_masked(code)} %}}"
     replaced = paragraph if scope == "p" else next(paragraph.iterancestors(qn(f"w:{scope}")), None)
     if replaced is None:
         place.refuse("not_in_table")
     if not is_alone:
         place.refuse("not_alone")
-    return Tag(code, True, replaced.getparent(), place), f"{{%{scope} {code} %}}"
+    return Tag(code, True, replaced.getparent(), place), f"{{%{scope} {_masked(code)} %}}"
 
 
 def _plain(code: str) -> str:
