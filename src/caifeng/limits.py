@@ -51,6 +51,7 @@ class Limits:
     article_parts: int = 100
     upload_bytes: int = 20 * MIB
     site_list_rows: int = 10_000
+    spot_check_records: int = 1000
     lease_seconds: float = 60
     failed_logins_an_account: int = 10
     failed_logins_an_address: int = 100

@@ -79,7 +79,11 @@ def save_contents(source_id: int, contents: Mapping[str, bytes]) -> None:
 
 
 def archived_content(source_id: int, key: str) -> bytes:
-    return zstd.decompress(Archive.objects.values_list("content", flat=True).get(source_id=source_id, key=key))
+    return unpacked(Archive.objects.values_list("content", flat=True).get(source_id=source_id, key=key))
+
+
+def unpacked(content: bytes | memoryview) -> bytes:
+    return zstd.decompress(content)
 
 
 def sample_of_archive(source_id: int, count: int) -> Iterator[tuple[str, bytes]]:

@@ -31,7 +31,7 @@ def write(path: Path, collection: Collection, language: Language) -> None:
         shapes = set()
         for record in collection.records:
             shapes.add((record.kind, is_analysed(record)))
-            print(json.dumps(list(map(_cell, _row(record, collection, language)))), file=waiting)
+            print(json.dumps(list(map(cell, _row(record, collection, language)))), file=waiting)
         used = {field for shape in shapes or [("news", False)] for field in fields_of(*shape)}
         waiting.seek(0)
         unused = {column for column, field in enumerate(_FIELDS, 1) if field not in used}
@@ -51,7 +51,7 @@ def _write_rows(path: Path, headings: list[str], rows: Iterable[list[str]]) -> N
     # Without the byte-order mark, Excel reads the file in the system's own encoding.
     with path.open("w", encoding="utf-8-sig", newline="") as file:
         writer = csv.writer(file)
-        writer.writerow(map(_cell, headings))
+        writer.writerow(map(cell, headings))
         writer.writerows(rows)
 
 
@@ -64,6 +64,6 @@ def _row(record: Record, collection: Collection, language: Language) -> list[obj
     ]
 
 
-def _cell(value: object) -> str:
+def cell(value: object) -> str:
     text = as_text(value)
     return f"'{text}" if isinstance(value, str) and text.startswith(_FORMULA_STARTS) else text
