@@ -764,6 +764,59 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="SpotCheck",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("name", models.CharField(max_length=200)),
+                ("scope", models.JSONField()),
+                ("kind", models.CharField(max_length=16)),
+                ("fields", models.JSONField()),
+                ("population", models.IntegerField()),
+                ("is_as_extracted", models.BooleanField()),
+                ("created", models.DateTimeField(auto_now_add=True)),
+                (
+                    "owner",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Sampled",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("number", models.IntegerField()),
+                ("source", models.TextField()),
+                ("url", models.TextField()),
+                ("values", models.JSONField()),
+                ("verdicts", models.JSONField(default=dict)),
+                ("is_judged", models.BooleanField(default=False)),
+                ("judge", models.CharField(default="", max_length=150)),
+                ("content", models.JSONField()),
+                ("linked", models.JSONField(null=True)),
+                ("page", models.BinaryField(null=True)),
+                (
+                    "record",
+                    models.ForeignKey(
+                        null=True, on_delete=django.db.models.deletion.SET_NULL, related_name="+", to="store.record"
+                    ),
+                ),
+                (
+                    "spot_check",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="sample",
+                        to="store.spotcheck",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Study",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
@@ -1246,6 +1299,10 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name="briefing",
             constraint=models.UniqueConstraint(fields=("plan", "due"), name="one_briefing_a_due_time"),
+        ),
+        migrations.AddConstraint(
+            model_name="sampled",
+            constraint=models.UniqueConstraint(fields=("spot_check", "number"), name="one_sampled_a_number"),
         ),
         migrations.AddConstraint(
             model_name="match",
