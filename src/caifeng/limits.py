@@ -2,6 +2,7 @@
 
 import math
 import os
+from collections.abc import Mapping
 from dataclasses import dataclass, fields
 from typing import Any, Self
 
@@ -62,8 +63,9 @@ class Limits:
     regex_seconds: float = 0.1
 
     @classmethod
-    def from_environment(cls) -> Self:
-        changed: dict[str, Any] = {}
+    def from_environment(cls, saved: Mapping[str, float] | None = None) -> Self:
+        """The environment wins over what the admin has `saved`."""
+        changed: dict[str, Any] = dict(saved or {})
         for limit in fields(cls):
             variable = f"CAIFENG_LIMIT_{limit.name.upper()}"
             if (text := os.environ.get(variable)) is None:

@@ -17,9 +17,9 @@ def schedule(store, monkeypatch):
 
 
 def test_add_list_and_remove(schedule):
-    added = schedule("add", "east", "--at", "8:00,14:30", "--on", "mon,周五", "--start", "2101-01-01")
-    assert "Every Monday, Friday at 08:00, 14:30, from 2101-01-01" in added.stdout
-    assert "2101-01-03 08:00, 2101-01-03 14:30, 2101-01-07 08:00" in added.stdout
+    added = schedule("add", "east", "--at", "8:00,14:30", "--on", "mon,周五", "--start", "2095-01-01")
+    assert "Every Monday, Friday at 08:00, 14:30, from 2095-01-01" in added.stdout
+    assert "2095-01-03 08:00, 2095-01-03 14:30, 2095-01-07 08:00" in added.stdout
     assert "No worker is running" in added.stderr
     schedule("add", "--group", "图书馆", "--every", "2h", "--hours", "22:00-06:00", "--recheck-every", "0")
     first, second = map(json.loads, schedule("list", "--json").stdout.splitlines())

@@ -1,5 +1,4 @@
 import re
-from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 
 import pytest
@@ -9,6 +8,7 @@ from django.test import Client
 from web_kit import PASSWORD
 
 from caifeng.store.accounts import note_visit
+from caifeng.store.collecting import Collecting, save_collecting
 from caifeng.store.models import Record, Source, User
 from caifeng.store.models.accounts import FailedLogin, Role
 from caifeng.store.preferences import set_preference
@@ -78,7 +78,7 @@ def test_ten_failures_close_an_account_for_a_quarter_of_an_hour(office):
 
 
 def test_failures_are_counted_by_address_and_a_forwarded_one_is_not_believed(office, monkeypatch):
-    monkeypatch.setattr(settings, "LIMITS", replace(settings.LIMITS, failed_logins_an_address=3))
+    save_collecting(Collecting(limits={"failed_logins_an_address": 3}))
     for number in range(2):
         log_in(f"user{number}", "wrong")
     assert is_in(log_in("reader")[0])

@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 from django.db import transaction
 
 from caifeng.alerts.robots import Robot
-from caifeng.limits import Limits
+from caifeng.store.collecting import office_limits
 from caifeng.store.models.alerts import RobotPace
 from caifeng.urls import digest
 
@@ -22,7 +22,7 @@ def take_turn(robot: Robot, now: datetime) -> None:
     """Count a request that is about to be made, or raise `Busy`."""
     pace = RobotPace.objects.select_for_update().get_or_create(key=_key(robot))[0]
     # The robot counts a request when it arrives, which may be this much after it is counted here.
-    slack = Limits.from_environment().webhook_seconds
+    slack = office_limits().webhook_seconds
     full_until = (pace.sent[-count] + seconds + slack for count, seconds in robot.rates if len(pace.sent) >= count)
     if (until := max([pace.paused_until, *full_until])) > now.timestamp() + 0.001:
         raise Busy(until)

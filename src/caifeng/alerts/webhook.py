@@ -7,17 +7,16 @@ from urllib.request import getproxies, proxy_bypass
 
 from yarl import URL
 
-from caifeng.crawl.options import Settings
 from caifeng.limits import KIB, MIB
 from caifeng.net.client import Call, Client, Reply
 from caifeng.net.policy import AddressPolicy
 from caifeng.records import Problem
-from caifeng.store.database import home
+from caifeng.store.collecting import office_settings
 
 
 def post(url: URL, body: bytes, content_type: str) -> tuple[int, dict[str, Any]]:
     """The status, and the reply's JSON object, or an empty one. No error names the address, which is a secret."""
-    settings = Settings.from_environment(home())
+    settings = office_settings()
     call = Call(
         str(url),
         max_bytes=64 * KIB,

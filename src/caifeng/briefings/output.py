@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathvalidate import sanitize_filename
 
 from caifeng.briefings.paper import Paper
-from caifeng.limits import Limits
+from caifeng.store.collecting import office_limits
 
 FORMATS = {
     "docx": "application/vnd.openxmlformats-officedocument.wordprocessingml.document",
@@ -42,4 +42,4 @@ def _as_word(paper: Paper, look: Look) -> bytes:
 
     if look.template is None:
         return fill(builtin_template(paper["language"], look.has_official_fonts), paper)
-    return fill_guarded(look.template, paper, Limits.from_environment())
+    return fill_guarded(look.template, paper, office_limits())

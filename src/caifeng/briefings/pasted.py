@@ -8,6 +8,7 @@ from datetime import date
 from caifeng.briefings.drafts import add_items, pick
 from caifeng.limits import Limits
 from caifeng.records import Problem
+from caifeng.store.collecting import office_limits
 from caifeng.store.models import Record
 from caifeng.store.models.briefings import Briefing, BriefingItem
 from caifeng.urls import page_key, typed_address
@@ -15,7 +16,7 @@ from caifeng.urls import page_key, typed_address
 
 def add_link(draft: Briefing, typed: str) -> bool:
     """Returns whether it is new to the draft. An article that has been collected isn't fetched again."""
-    limits = Limits.from_environment()
+    limits = office_limits()
     if not (address := typed_address(typed)) or len(address) > limits.url_length:
         raise Problem("briefing.bad_link", value=typed[:100])
     held = Record.objects.filter(kind="news", key=page_key(address), deleted=None).exclude(body="")

@@ -5,9 +5,9 @@ import sys
 from dataclasses import asdict, replace
 
 from caifeng.crawl.glance import ONE_PAGE, glance
-from caifeng.crawl.options import Settings, Target
+from caifeng.crawl.options import Target
 from caifeng.records import Problem
-from caifeng.store.database import configure, home
+from caifeng.store.database import configure
 from caifeng.store.values import storable
 from caifeng.urls import site_of
 
@@ -21,10 +21,11 @@ def main() -> None:
 
 
 def _article(address: str) -> dict[str, str]:
+    from caifeng.store.collecting import office_settings
     from caifeng.store.frontier import HostTable
 
     options = replace(ONE_PAGE, own_host=False)  # typed in the web app, so public addresses only
-    [found] = glance([Target(address)], options, Settings.from_environment(home()), HostTable())
+    [found] = glance([Target(address)], options, office_settings(), HostTable())
     if reason := found.entries[0].reason:
         raise Problem(reason.code, **reason.values)
     article = next((record for record in found.records if record.kind == "news"), None)

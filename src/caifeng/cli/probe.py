@@ -14,6 +14,8 @@ from caifeng.records import Problem
 if TYPE_CHECKING:
     from caifeng.crawl.probe import Probe
 
+_UNREAD_NAMES = 12
+
 
 def probe(
     sites: Sites = None,
@@ -33,11 +35,12 @@ def probe(
     settings = Settings.from_environment(home())
     targets = [Target(entry.url, entry.name) for entry in read_sites(sites, settings.limits).entries]
     open_store()  # for the pauses that hosts have asked for
+    from caifeng.store.collecting import office_settings
     from caifeng.store.frontier import HostTable
 
     options = replace(FIRST_LOOK, delay=delay, accept_certificate=accept_certificate, browser=not no_browser)
     with terminal.err.status(terminal.say("cli.probing", count=len(targets))):
-        probes = [judge(found) for found in glance(targets, options, settings, HostTable())]
+        probes = [judge(found) for found in glance(targets, options, office_settings(), HostTable())]
     for found in probes:
         (_print_json if as_json else _print)(found)
     raise typer.Exit(0 if all(found.state == "working" for found in probes) else 1)
@@ -51,9 +54,8 @@ def _print(found: "Probe") -> None:
         lines.append(printable(f"{column.name}  {column.url}".strip()))
         lines += [printable(f"  {str(row.date or '')[:10]:10}  {row.title}") for row in column.rows]
     if found.unread:
-        lines.append(
-            terminal.say("cli.unread_menu", names=printable(terminal.say("export.separator").join(found.unread)))
-        )
+        names = terminal.say("export.separator").join(link.name for link in found.unread[:_UNREAD_NAMES])
+        lines.append(terminal.say("cli.unread_menu", names=printable(names)))
     for line in lines:
         terminal.out.print(f"  {line}", soft_wrap=True)
 

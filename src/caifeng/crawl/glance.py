@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
+from typing import TYPE_CHECKING
 
 from caifeng.crawl.fetcher import Download
 from caifeng.crawl.frontier import Batch, Entry, HostMemory, Link
@@ -16,6 +17,9 @@ from caifeng.crawl.work import Work
 from caifeng.extract.documents import ocr_available, read_document
 from caifeng.extract.reading import read_page
 from caifeng.records import Problem, Record, RunReport
+
+if TYPE_CHECKING:
+    from caifeng.crawl.run import Shared
 
 ONE_PAGE = Options(only=["frame", "part", "attachment"], own_host=True)
 FIRST_LOOK = Options(only=["frame", "menu", "index"], max_pages=6, own_host=True)
@@ -58,20 +62,20 @@ async def _glance_at_all(
     from caifeng.crawl.run import Shared
 
     async with Shared(download, settings, hosts) as shared:
+        return await asyncio.gather(*(glance_at(target, options, shared) for target in targets))
 
-        async def one(target: Target) -> Glance:
-            memory = _Memory()
-            work = Work.start(target, options, settings, memory)
-            async with shared.room:
-                stop, _notes = await shared.run(work)
-            entries = list(work.agenda.entries.values())
-            heading = RunReport(next(iter(work.site.names), target.url), target.url, "", complete=False)
-            records = [record for found in memory.records.values() for record in found]
-            return Glance(
-                summarise(heading, entries, stop, options), records, entries, memory.contents.get(entries[0].key, b"")
-            )
 
-        return await asyncio.gather(*map(one, targets))
+async def glance_at(target: Target, options: Options, shared: "Shared") -> Glance:
+    memory = _Memory()
+    work = Work.start(target, options, shared.settings, memory)
+    async with shared.room:
+        stop, _notes = await shared.run(work)
+    entries = list(work.agenda.entries.values())
+    heading = RunReport(next(iter(work.site.names), target.url), target.url, "", complete=False)
+    records = [record for found in memory.records.values() for record in found]
+    return Glance(
+        summarise(heading, entries, stop, options), records, entries, memory.contents.get(entries[0].key, b"")
+    )
 
 
 def row_records(rows: Sequence[Link]) -> list[Record]:

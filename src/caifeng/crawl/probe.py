@@ -7,7 +7,7 @@ from caifeng.crawl.reasons import NEEDS_BROWSER, OUTCOMES
 from caifeng.records import Note, Row
 
 _SAMPLE_ROWS = 3
-_UNREAD_NAMES = 12
+_UNREAD_LINKS = 60
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,14 +24,14 @@ class Probe:
     state: str  # an `outcome.*` message: `working`, `no_list`, or what stands in the way
     notes: list[Note]
     columns: list[ProbedColumn]
-    unread: list[str]  # menu links that a full run would go on to
+    unread: list[ProbedColumn]  # menu links that a full run would go on to
 
 
 def judge(found: Glance) -> Probe:
     report = found.report
     columns = _columns(found)
     waiting = (entry.link for entry in found.entries if entry.state == "waiting" and entry.link.role == "menu")
-    unread = list(dict.fromkeys(link.label for link in waiting if link.label))[:_UNREAD_NAMES]
+    unread = [ProbedColumn(link.label, link.url, []) for link in waiting if link.label][:_UNREAD_LINKS]
     start = [entry.reason for entry in found.entries if entry.link.role == "start" and entry.reason]
     walls = [page.reason for page in report.missed if page.reason.code in OUTCOMES]
     cut = [column.why for column in report.columns if column.why and column.why.code in NEEDS_BROWSER]

@@ -53,7 +53,7 @@ class Robots:
         if not self._settings.robots_exempt or (host := urlsplit(url).hostname) not in self._settings.robots_exempt:
             return False
         if host not in self.exempted:
-            logger.warning("robots.txt is not applied to %s: CAIFENG_ROBOTS_EXEMPT names it", host)
+            logger.warning("robots.txt is not applied to %s: the admin has exempted it", host)
             self.exempted.add(host)
         return True
 

@@ -7,7 +7,9 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 
 from caifeng.store.children import processes_for, start_child
+from caifeng.store.collecting import Collecting, saved_collecting
 from caifeng.store.dispatch import recover_abandoned, workers_runs
+from caifeng.store.probes import is_probing
 from caifeng.store.processes import process_name
 
 _IDLE_SECONDS = 30
@@ -29,12 +31,14 @@ class Pool:
         self._children: list[_Child] = []
         self._last_work: float | None = None
         self._not_before = 0.0
+        self._collecting: Collecting | None = None
 
     def tend(self) -> None:
+        self._follow_the_admin()
         self._bury_dead()
         self._kill_hung(recover_abandoned())
         runs = list(workers_runs().values_list("site", "options"))
-        if runs:
+        if runs or is_probing():
             self._last_work = time.monotonic()
         elif self._last_work and time.monotonic() - self._last_work > _IDLE_SECONDS:
             self.close()  # which gives back the memory of a large run
@@ -54,6 +58,12 @@ class Pool:
             with suppress(subprocess.TimeoutExpired):
                 process.wait(_CLOSING_SECONDS)
             _kill(process)
+
+    def _follow_the_admin(self) -> None:
+        """A process reads its settings as it starts. A host struck off the allow-list must close to runs under way."""
+        if (collecting := saved_collecting()) != self._collecting:
+            self._collecting = collecting
+            self.close()
 
     def _bury_dead(self) -> None:
         for child in [child for child in self._children if child.process.poll() is not None]:

@@ -4,7 +4,7 @@ import signal
 from datetime import datetime
 from threading import Event
 
-from caifeng.jobs import errands, lessons, probes, studies  # noqa: F401 (their jobs register themselves)
+from caifeng.jobs import deletion, errands, lessons, studies  # noqa: F401 (their jobs register themselves)
 from caifeng.jobs.duties import Duty
 from caifeng.jobs.pool import Pool
 from caifeng.jobs.queue import huey

@@ -15,7 +15,7 @@ from caifeng.crawl.fetcher import Download
 from caifeng.crawl.options import Settings
 from caifeng.crawl.run import Shared
 from caifeng.crawl.spider import with_downloads
-from caifeng.store.database import configure, home
+from caifeng.store.database import configure
 from caifeng.store.log import log_to_file
 
 
@@ -24,7 +24,9 @@ def main() -> None:
     log_to_file()
     run_ids = [int(word) for word in sys.stdin.readline().split()]
     configure()
-    settings = Settings.from_environment(home())
+    from caifeng.store.collecting import office_settings
+
+    settings = office_settings()
     errors = with_downloads(partial(_collect, run_ids, settings), settings)
     if errors and run_ids:
         print(str(errors[0])[:500])  # for the parent to show

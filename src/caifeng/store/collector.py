@@ -16,12 +16,13 @@ from caifeng.crawl.run import Shared
 from caifeng.crawl.work import Work
 from caifeng.records import Note, Problem
 from caifeng.store.children import is_busy
-from caifeng.store.database import home
+from caifeng.store.collecting import office_settings
 from caifeng.store.dispatch import take_next
 from caifeng.store.frontier import TableFrontier, in_database
 from caifeng.store.leases import Lease, LeaseLost, claim
 from caifeng.store.models import Run
 from caifeng.store.pages import load_entries
+from caifeng.store.prober import Prober
 from caifeng.store.runs import INTERRUPTED, finish_run, leave_run, options_of
 from caifeng.store.sources import target_of
 
@@ -67,11 +68,13 @@ class Collector:
         await self._close()
 
     async def serve(self) -> None:
-        """Queued runs, as they come."""
+        """Queued runs and probes, as they come."""
+        prober = Prober(self._shared)
         while not self._closing.is_set():
+            await prober.take_queued()
             await self._take_queued()
             await self._look_after()
-        await self._close()
+        await asyncio.gather(self._close(), prober.close())
 
     async def _take(self, run_id: int) -> bool:
         """Returns False if the run must be asked for again."""
@@ -86,7 +89,7 @@ class Collector:
     async def _take_queued(self) -> None:
         while self._has_room() and (lease := await in_database(take_next, list(self._hosted), self._seconds)):
             with suppress(Problem):  # a word file that has gone bad leaves the last good settings in force
-                self._shared.settings = await in_database(Settings.from_environment, home())
+                self._shared.settings = await in_database(office_settings)
             self._host(lease)
             if any(hosted.is_busy for hosted in self._hosted.values()):
                 return  # an idler process may take the next

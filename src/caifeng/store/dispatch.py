@@ -10,6 +10,7 @@ from django.utils import timezone
 from caifeng.records import Note
 from caifeng.store.leases import Lease, LeaseLost, claim, is_held, is_orphan, seize
 from caifeng.store.models import Host, Run
+from caifeng.store.probes import sites_probed_elsewhere
 from caifeng.store.processes import process_name
 from caifeng.store.runs import INTERRUPTED, finish_run
 
@@ -31,7 +32,7 @@ def take_next(hosted: Collection[int], seconds: float) -> Lease | None:
     if not queued.exists():
         return None
     read_elsewhere = _active().filter(lease_until__gt=timezone.now()).exclude(holder=process_name())
-    queued = queued.exclude(site__in=read_elsewhere.values("site"))
+    queued = queued.exclude(site__in=read_elsewhere.values("site")).exclude(site__in=sites_probed_elsewhere())
     if Run.objects.filter(_SUSPECT, pk__in=hosted).exists():
         queued = queued.exclude(_SUSPECT)
     for run_id in queued.order_by("-source__priority", "is_scheduled", "id").values_list("pk", flat=True)[:10]:

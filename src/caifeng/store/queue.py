@@ -19,13 +19,13 @@ def options_for(source: Source) -> Options:
 
 
 @transaction.atomic
-def queue_run(source: Source, *, retry: bool = False) -> Run:
-    """Start a run, or resume a stopped one. Asking twice is harmless. `retry` reads only the pages that failed."""
+def queue_run(source: Source, *, retry: bool = False, quick: bool = False, recheck: bool = False) -> Run:
+    """Start a run, or resume a stopped one. Asking twice is harmless. `Options` explains the flags."""
     run = last_run(source)
     if run and run.is_stopping and is_held(run):
         run.is_stopping, run.command = False, ""
         run.save(update_fields=["is_stopping", "command"])
-    return open_run(source, replace(options_for(source), retry=retry))
+    return open_run(source, replace(options_for(source), retry=retry, quick=quick, recheck=recheck))
 
 
 @transaction.atomic

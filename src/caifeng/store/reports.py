@@ -4,10 +4,12 @@ from dataclasses import asdict, replace
 from typing import Any
 from zoneinfo import ZoneInfo
 
+from django.db.models import QuerySet
+
 from caifeng.crawl.options import Options
 from caifeng.crawl.summary import summarise
 from caifeng.records import ColumnReport, MissedPage, Note, RunReport
-from caifeng.store.models import Record, Run
+from caifeng.store.models import Record, Run, Source
 from caifeng.store.pages import load_entries
 from caifeng.store.sources import display_name
 from caifeng.store.values import from_json
@@ -25,6 +27,12 @@ def report_of(run: Run) -> RunReport:
         "missed": [MissedPage(**page | {"reason": Note(**page["reason"])}) for page in run.report["missed"]],
     }
     return replace(_heading(run), **data)
+
+
+def run_lines(source: Source) -> QuerySet[Any]:
+    """Newest first, with the few figures of each report that a list shows."""
+    figures = (f"report__{name}" for name in ("outcome", "new", "changed", "failed"))
+    return source.runs.order_by("-id").values("id", "started", "finished", "options", "is_scheduled", "done", *figures)
 
 
 def build_report(run: Run, stop: list[Note], notes: list[Note]) -> RunReport:

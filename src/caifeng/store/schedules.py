@@ -7,11 +7,12 @@ from datetime import datetime, time
 from typing import Literal, get_args
 
 from django.db import transaction
-from django.db.models import Q, QuerySet
+from django.db.models import Count, Q, QuerySet
 from django.utils import timezone
 
 from caifeng.messages import Language, say
 from caifeng.records import Problem
+from caifeng.store.access import editable, may
 from caifeng.store.health import health_of
 from caifeng.store.models import Source, User
 from caifeng.store.models.schedules import Schedule
@@ -85,6 +86,30 @@ def sources_of(schedule: Schedule) -> QuerySet[Source]:
 def schedules_of(source: Source) -> QuerySet[Schedule]:
     """Its own and its group's."""
     return Schedule.objects.filter(Q(source=source) | Q(source=None, group=source.group)).order_by("id")
+
+
+def editable_schedules(user: User) -> QuerySet[Schedule]:
+    """A user's own, and those of their sources."""
+    own = editable(user, Schedule, "sources")
+    return own | Schedule.objects.filter(source__owner=user) if may(user, "sources") else own
+
+
+def schedulable_groups(user: User) -> list[str]:
+    """A group's schedule starts all its sources, so the user must be allowed to start each."""
+    own = editable(user, Source, "sources")
+    others = Source.objects.exclude(pk__in=own.values("pk")).values_list("group", flat=True)
+    return sorted(set(own.values_list("group", flat=True)) - {"", *others})
+
+
+def group_sizes() -> dict[str, int]:
+    return dict(Source.objects.values_list("group").annotate(Count("id")))
+
+
+def unscheduled_sources() -> QuerySet[Source]:
+    """Those that nothing will start, though they aren't paused."""
+    going = Schedule.objects.exclude(next_run_at=None)
+    own, of_groups = going.exclude(source=None).values("source"), going.filter(source=None).values("group")
+    return Source.objects.filter(is_paused=False).exclude(url="").exclude(pk__in=own).exclude(group__in=of_groups)
 
 
 def next_runs(sources: Iterable[Source]) -> dict[int, datetime]:

@@ -6,8 +6,8 @@ from contextlib import contextmanager
 
 from django.db import OperationalError, connection
 
-from caifeng.limits import Limits
 from caifeng.records import Problem
+from caifeng.store.collecting import office_limits
 
 _INSTRUCTIONS = 200  # of SQLite's, between looks at the clock
 
@@ -18,7 +18,7 @@ def time_limit() -> Iterator[None]:
     if connection.vendor != "sqlite":
         yield
         return
-    seconds = Limits.from_environment().query_seconds
+    seconds = office_limits().query_seconds
     deadline = time.monotonic() + seconds
     connection.ensure_connection()
     connection.connection.set_progress_handler(lambda: time.monotonic() >= deadline, _INSTRUCTIONS)

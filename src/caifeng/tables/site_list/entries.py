@@ -20,6 +20,7 @@ class SiteEntry:
     group: str = ""
     priority: int = 0  # higher goes first
     details: dict[str, str] = field(default_factory=dict)  # the list's other columns, in order
+    settings: str = ""  # as JSON, in a list that the web app exported
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,6 +68,7 @@ def _entries(table: Table, line: Line) -> Iterator[SiteEntry]:
             group=line[table.roles.get("group")].text,
             priority=priority_of(line[table.roles.get("priority")].text) or 0,
             details={heading: line[column].text for column, heading in table.details.items()},
+            settings=line[table.roles.get("settings")].text,
         )
 
 

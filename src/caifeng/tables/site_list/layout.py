@@ -15,7 +15,7 @@ _MISTYPED_ADDRESS = re.compile(r"//|www|http", re.I)
 class Table:
     place: str
     lines: list[Line]
-    roles: dict[str, int]  # the column of "url" and, if there is one, of "name", "group" and "priority"
+    roles: dict[str, int]  # the column of "url" and, if there is one, of "name", "group", "priority" and "settings"
     details: dict[int, str]  # the other columns' names
     has_headings: bool
 
@@ -90,7 +90,7 @@ def _weight(cell: Cell) -> int:
 
 def _named_roles(lines: list[Line], headings: Line, url: int) -> dict[str, int]:
     roles = {"url": url}
-    for role in ("group", "priority", "name"):
+    for role in ("group", "priority", "settings", "name"):
         ranks = {column: heading_rank(cell.text, role) for column, cell in enumerate(headings.cells)}
         ranked = [(rank, column) for column, rank in ranks.items() if rank is not None and column not in roles.values()]
         if ranked:

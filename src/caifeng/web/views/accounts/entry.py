@@ -12,6 +12,7 @@ from django.views.decorators.http import require_POST
 from caifeng.records import Problem
 from caifeng.store import accounts
 from caifeng.store.audit import audit
+from caifeng.store.collecting import office_limits
 from caifeng.store.logins import check_login, count_try
 from caifeng.store.models import User
 from caifeng.web.pages import address_of, back, posted, tell
@@ -53,7 +54,7 @@ def log_in(request: HttpRequest) -> HttpResponse:
     if form.is_valid():
         with form.showing_problems():
             given = form.cleaned_data
-            login(request, check_login(given["username"], given["password"], address_of(request), settings.LIMITS))
+            login(request, check_login(given["username"], given["password"], address_of(request), office_limits()))
             return back(request, "home")
     context = {"form": form, "may_register": accounts.registration() != "closed"}
     return render(request, "accounts/login.html", context | dict.fromkeys(("heading", "button"), t("account.log_in")))
@@ -72,7 +73,7 @@ def join(request: HttpRequest) -> HttpResponse:
     form = JoinForm(posted(request))
     if form.is_valid():
         with form.showing_problems():
-            count_try("register", form.cleaned_data["username"], address_of(request), settings.LIMITS)
+            count_try("register", form.cleaned_data["username"], address_of(request), office_limits())
             user = accounts.register(*_joining(form))
             audit(user, "account.did_register")
             if user.is_waiting:

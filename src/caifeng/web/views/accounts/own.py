@@ -1,6 +1,5 @@
 """What users change of their own account."""
 
-from django.conf import settings
 from django.contrib.auth import logout, update_session_auth_hash
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
@@ -8,6 +7,7 @@ from django.shortcuts import redirect, render
 from caifeng.records import Problem
 from caifeng.store.accounts import delete_account, set_password
 from caifeng.store.audit import audit
+from caifeng.store.collecting import office_limits
 from caifeng.store.logins import check_login
 from caifeng.store.roles import role_name
 from caifeng.web.forms import Form
@@ -67,7 +67,7 @@ def _is_confirmed(request: Request, form: Form) -> bool:
     if form.is_valid():
         password = form.cleaned_data["current_password"]
         try:
-            check_login(request.user.username, password, address_of(request), settings.LIMITS)
+            check_login(request.user.username, password, address_of(request), office_limits())
         except Problem as problem:
             code = problem.note.code.replace("wrong_login", "wrong_password")
             form.add_error("current_password", t(code, **problem.note.values))

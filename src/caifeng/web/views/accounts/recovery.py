@@ -3,7 +3,6 @@
 import logging
 from threading import Thread
 
-from django.conf import settings
 from django.contrib.auth import login
 from django.contrib.auth.decorators import login_not_required
 from django.contrib.auth.tokens import default_token_generator
@@ -17,6 +16,7 @@ from caifeng.alerts.mail import is_configured, send_mail
 from caifeng.messages import Language, say
 from caifeng.store.accounts import set_password
 from caifeng.store.audit import audit
+from caifeng.store.collecting import office_limits
 from caifeng.store.logins import count_try, forgive
 from caifeng.store.models import User
 from caifeng.store.preferences import link_to
@@ -40,7 +40,7 @@ def recover(request: HttpRequest) -> HttpResponse:
     if form.is_valid():
         with form.showing_problems():
             name = form.cleaned_data["name_or_email"]
-            count_try("recover", name, address_of(request), settings.LIMITS)
+            count_try("recover", name, address_of(request), office_limits())
             # Aside, so that the time of the answer doesn't tell who has an account.
             Thread(target=_mail_links, args=(name, language()), daemon=True).start()
             tell(request, "account.link_sent")

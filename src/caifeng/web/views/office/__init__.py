@@ -2,7 +2,7 @@
 
 from django.urls import path
 
-from caifeng.web.views.office import preferences, roles, users
+from caifeng.web.views.office import collecting, preferences, roles, users
 
 urlpatterns = [
     path("office/", users.users, name="users"),
@@ -16,4 +16,5 @@ urlpatterns = [
     path("office/roles/<int:pk>/", roles.edit, name="role"),
     path("office/roles/<int:pk>/delete/", roles.delete, name="role-delete"),
     path("office/settings/", preferences.edit, name="office-settings"),
+    path("office/collecting/", collecting.edit, name="collecting-settings"),
 ]

@@ -1,1 +1,0 @@
-"""Looking at a site before it is saved as a source."""
