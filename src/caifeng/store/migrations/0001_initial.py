@@ -517,6 +517,54 @@ class Migration(migrations.Migration):
                 ),
             ],
         ),
+        migrations.CreateModel(
+            name="Preview",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("login", models.JSONField(default=dict)),
+                ("problems", models.JSONField(default=list)),
+                ("is_saved", models.BooleanField(default=False)),
+                ("created", models.DateTimeField(auto_now_add=True)),
+                (
+                    "owner",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to=settings.AUTH_USER_MODEL
+                    ),
+                ),
+                (
+                    "source",
+                    models.ForeignKey(
+                        null=True, on_delete=django.db.models.deletion.CASCADE, related_name="+", to="store.source"
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Probe",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("position", models.IntegerField()),
+                ("key", models.CharField(max_length=32)),
+                ("site", models.CharField(max_length=255)),
+                ("url", models.TextField()),
+                ("name", models.TextField(default="")),
+                ("group", models.TextField(default="")),
+                ("priority", models.IntegerField(default=0)),
+                ("details", models.JSONField(default=list)),
+                ("settings", models.JSONField(default=dict)),
+                ("is_due", models.BooleanField(db_index=True, default=False)),
+                ("holder", models.CharField(default="", max_length=300)),
+                ("taken", models.DateTimeField(null=True)),
+                ("tries", models.IntegerField(default=0)),
+                ("result", models.JSONField(null=True)),
+                (
+                    "preview",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="probes", to="store.preview"
+                    ),
+                ),
+            ],
+        ),
         migrations.AddField(
             model_name="user",
             name="role",
