@@ -20,7 +20,8 @@ from caifeng.web.forms import Form
 from caifeng.web.words import t
 
 _LISTS = ("topic", "source", "group")
-_OTHERS = ("kind", "column", "tone", "favourites", "held_since", "held_until")
+_OTHERS = ("kind", "column", "tone", "type", "favourites", "held_since", "held_until")
+_WORDED = {"kind": "kind", "tone": "tone", "type": "activity_type"}
 _MOST_ADDRESSES = 100
 
 
@@ -58,8 +59,8 @@ class Names:
             return display_name(self.sources[value]) if value in self.sources else t("scope.source_gone")
         if name == "topic":
             return t("scope.is_topic", value=self.topics[value]) if value in self.topics else t("scope.topic_gone")
-        if name in ("kind", "tone") and value in catalogue(name):
-            value = t(f"{name}.{value}")
+        if (subject := _WORDED.get(name)) and value in catalogue(subject):
+            value = t(f"{subject}.{value}")
         return t(f"scope.is_{name}", value=value)
 
 

@@ -19,6 +19,7 @@ from caifeng.briefings.spans import SPANS, period_of, today_for
 from caifeng.briefings.unread import unread_sources
 from caifeng.records import Problem
 from caifeng.store.audit import audit
+from caifeng.store.filter_query import filter_from_query
 from caifeng.store.models import User
 from caifeng.store.models.briefings import Briefing
 from caifeng.store.sources import display_name
@@ -62,7 +63,8 @@ class PeriodForm(Form):
 @needs("briefings")
 def add(request: Request) -> HttpResponse:
     user, data, asked = request.user, posted(request), request.GET
-    days = {name: asked.get(name) for name in ("since", "until")}
+    wanted = filter_from_query(asked, user)
+    days = {"since": wanted.since, "until": wanted.until}
     parts: dict[str, Any] = {
         "which": WhichSeriesForm(data, user, number_in(asked, "series")),
         "period": PeriodForm(data, user, days | {"span": "range" if any(days.values()) else "seven_days"}),
