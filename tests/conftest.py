@@ -3,7 +3,7 @@ from contextlib import ExitStack
 import pytest
 from kit import Caifeng, Site
 
-pytest_plugins = ["store_kit", "web_kit"]
+pytest_plugins = ["store_kit", "web_kit", "teach_kit"]
 
 
 @pytest.fixture

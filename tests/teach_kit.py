@@ -1,6 +1,10 @@
-"""A source whose pages were really collected, and a worker's part played in this process."""
+"""Archived pages, a draft to teach on them, and a worker's part played in this process."""
+
+import asyncio
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+from django.db import connections
 from django.urls import reverse
 from django.utils import timezone
 
@@ -9,6 +13,7 @@ from caifeng.jobs.queue import huey
 from caifeng.limits import DEFAULTS
 from caifeng.store import lessons
 from caifeng.store.applications import apply_due
+from caifeng.store.frontier import in_database
 from caifeng.store.models import Record
 from caifeng.store.models.lessons import Lesson
 from caifeng.store.pages import save_contents, save_entries
@@ -17,12 +22,19 @@ from caifeng.store.workers import beat
 
 
 @pytest.fixture
-def worker(store):
+def stand_in_worker(store):
     """Jobs are done as they are queued. Call it to have wrappers applied."""
     beat(timezone.now())
     huey.immediate = True
-    yield lambda: apply_due(timezone.now())
+    with ThreadPoolExecutor(1) as thread:  # Playwright keeps an event loop in this one
+        yield lambda: thread.submit(_apply).result()
     huey.immediate = False
+
+
+def _apply():
+    apply_due(timezone.now())
+    connections.close_all()
+    asyncio.run(in_database(connections.close_all))  # its thread outlives each test's store
 
 
 def archive(source, pages, kind="other"):
@@ -42,9 +54,19 @@ def items(source):
 class Pupil:
     """A draft, changed through the same requests that its page sends."""
 
-    def __init__(self, office, source, key, language="en"):
-        self.client, self.source, self.key = office.client("admin", language), source, key
-        self.pk = lessons.begin(office.admin, source, held_page(source.pk, key), "table").pk
+    def __init__(self, office, source, key, pk=None):
+        self.client, self.source, self.key = office.client(), source, key
+        self.pk = pk or lessons.begin(office.admin, source, held_page(source.pk, key), "table").pk
+
+    @classmethod
+    def editing(cls, office, version):
+        office.client().post(reverse("wrapper-edit", args=[version.pk]), follow=True)
+        draft = Lesson.objects.latest("id")
+        return cls(office, draft.source, draft.page, draft.pk)
+
+    @property
+    def texts(self):
+        return open_page(self.source.pk, held_page(self.source.pk, self.key), DEFAULTS).texts
 
     def send(self, action, page=None, **values):
         """Returns the refusal, if there is one."""

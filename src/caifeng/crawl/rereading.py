@@ -46,8 +46,18 @@ async def keep_again(work: Work, keeper: Keeper, entry: Entry) -> None:
     reading = as_wrapped(entry, page, read_as_archived(entry, page, work.site.template), wrapped)
     facts, was_copy = entry.facts, entry.reason is not None and entry.reason.code == "page.duplicate"
     work.agenda.settle(entry, "stored" if was_copy else entry.state, None if was_copy else entry.reason)
-    entry.kind = "article" if reading.kind == "article" else entry.kind
+    reading = _settle_kind(entry, reading, wrapped)
     was_due, entry.reread = entry.reread, True
     await keeper.keep_page(entry, page, reading, wrapped)
     entry.reread = was_due
     entry.facts |= {name: value for name, value in facts.items() if name not in ("same_as", "introduction")}
+
+
+def _settle_kind(entry: Entry, reading: Reading, wrapped: Wrapped) -> Reading:
+    if entry.kind in ("home", "list") and "body" not in wrapped.own:
+        return Reading("list")  # the run that read it knew where it stands in the site
+    if reading.kind == "article":
+        entry.kind = "article"
+    elif entry.kind == "article" and wrapped.items:
+        entry.kind, entry.filled = "other", []  # an item's page is fetched in every run, and an article's only once
+    return reading
