@@ -10,6 +10,7 @@ from django.shortcuts import redirect, render
 
 from caifeng.crawl.options import Settings
 from caifeng.limits import DEFAULTS, KIB, MIB, Limits
+from caifeng.messages import catalogue
 from caifeng.store.audit import audit
 from caifeng.store.collecting import Collecting, save_collecting, saved_collecting, typed_host, typed_host_or_range
 from caifeng.store.database import home
@@ -17,11 +18,10 @@ from caifeng.web.forms import Form, LinesField
 from caifeng.web.pages import Request, needs, posted, tell
 from caifeng.web.words import t
 
-# The web server reads the first as it starts, and every worker must agree on the second.
-_FIXED = ("upload_bytes", "lease_seconds")
 _MAY_BE_ZERO = ("delay_seconds", "retries", "redirects", "robots_redirects", "ocr_pages", "wait_seconds")
 _MOST_TIMES_THE_DEFAULT = 1000
-_LIMITS = {limit.name: limit.type for limit in fields(Limits) if limit.name not in _FIXED}
+# One with no label is the environment's alone: the web server reads `upload_bytes` only as it starts.
+_LIMITS = {limit.name: limit.type for limit in fields(Limits) if limit.name in catalogue("limit")}
 
 
 def _unit(name: str) -> int:
