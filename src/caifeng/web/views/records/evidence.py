@@ -9,6 +9,7 @@ from itertools import pairwise
 from typing import Any
 
 from django.utils.html import format_html, format_html_join
+from django.utils.safestring import mark_safe
 
 from caifeng.store.contents import ITEM_VALUE, extracted_of, shown_values, values_in
 from caifeng.store.corrections import correctable_in
@@ -17,6 +18,7 @@ from caifeng.text.search import highlights, parse
 from caifeng.web.rows import FIELD, label_of, value_text
 
 _WHOLE_PASSAGES = ("introduction", "presenter_introduction", "remarks", "signup", "body")  # marked only on request
+_BREAK = mark_safe('<span class="break"></span>')
 _CONTEXT = 60  # characters kept on each side of a change
 
 
@@ -83,7 +85,8 @@ def _own_evidence(record: Record) -> Iterator[list[Any]]:
 
 def _piece(text: str, covering: list[Value | None]) -> str:
     values = list(dict.fromkeys(filter(None, covering)))
-    inner = format_html("<mark>{}</mark>", text) if None in covering else text
+    lines = format_html_join(_BREAK, "{}", ((line,) for line in text.split("\n")))
+    inner = format_html("<mark>{}</mark>", lines) if None in covering else lines
     if not values:
         return inner
     brief = [value.label for value in values if value.name not in _WHOLE_PASSAGES]
