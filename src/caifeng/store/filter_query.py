@@ -5,7 +5,6 @@ from datetime import UTC, date, datetime, timedelta
 from zoneinfo import ZoneInfo
 
 from django.http import QueryDict
-from django.utils import timezone
 
 from caifeng.records import Problem
 from caifeng.store.filters import Days, Filter
@@ -16,6 +15,9 @@ PARTS = (
     *("q", "kind", "group", "source", "column", "topic", "tone", "days", "since", "until"),
     *("held_since", "held_until", "collected_since", "collected_until", "new_since", "favourites"),
 )
+_LISTS = ("kind", "group", "source", "column", "topic", "tone")
+_MOST_VALUES = 500
+_DAYS = date(2, 1, 1), date(9998, 12, 31)  # beyond these, a change of time zone overflows
 _MOST_DAYS = 36_500
 _LAST_SECOND = 2**35
 
@@ -25,7 +27,7 @@ def filter_part(query: QueryDict | str) -> QueryDict:
     query, part = QueryDict(query) if isinstance(query, str) else query, QueryDict(mutable=True)
     for name in PARTS:
         if values := _values(query, name):
-            part.setlist(name, list(dict.fromkeys(values)))
+            part.setlist(name, list(dict.fromkeys(values)) if name in _LISTS else values[-1:])
     return part
 
 
@@ -57,6 +59,8 @@ def filter_from_query(query: QueryDict | str, user: User | None = None) -> Filte
 
 
 def _values(query: QueryDict, name: str) -> list[str]:
+    if len(query.getlist(name)) > _MOST_VALUES:
+        raise Problem("records.too_many_values", name=name, most=_MOST_VALUES)
     return [storable(value) for value in query.getlist(name) if value.strip()]
 
 
@@ -75,7 +79,7 @@ def _number(query: QueryDict, name: str, most: int) -> int | None:
 def _recent(query: QueryDict, user: User | None) -> date | None:
     """`days=7` is the week up to the user's today, so that a saved view or a feed moves on."""
     days = _number(query, "days", _MOST_DAYS)
-    return timezone.localdate(timezone=ZoneInfo(user.zone) if user else None) - timedelta(days - 1) if days else None
+    return datetime.now(ZoneInfo((user or User()).zone)).date() - timedelta(days - 1) if days else None
 
 
 def _days(query: QueryDict, prefix: str) -> Days:
@@ -84,6 +88,6 @@ def _days(query: QueryDict, prefix: str) -> Days:
 
 def _day(text: str | None) -> date | None:
     try:
-        return date.fromisoformat(text) if text else None
+        return min(max(date.fromisoformat(text), _DAYS[0]), _DAYS[1]) if text else None
     except ValueError:
         raise Problem("cli.bad_date", value=text) from None
