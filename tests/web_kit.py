@@ -8,7 +8,9 @@ from threading import Thread
 
 import pytest
 from django.conf import settings
+from django.template import Template
 from django.test import Client
+from django.test.utils import instrumented_test_render
 
 PASSWORD = "a long pass phrase"
 ROLES = {"reader": "reader", "operator": "operator", "other": "operator", "admin": "admin"}
@@ -59,6 +61,12 @@ class Office:
 def office(store, monkeypatch):
     monkeypatch.setattr(settings, "PASSWORD_HASHERS", ["django.contrib.auth.hashers.MD5PasswordHasher"])
     return Office(store)
+
+
+@pytest.fixture
+def with_context(monkeypatch):
+    """Gives the client's responses their `context`."""
+    monkeypatch.setattr(Template, "_render", instrumented_test_render)
 
 
 @pytest.fixture

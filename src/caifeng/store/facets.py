@@ -12,6 +12,7 @@ from typing import Any
 from django.core.cache import cache
 from django.db.models import Count, F, Max, OuterRef, Subquery, Sum
 
+from caifeng.records import KINDS
 from caifeng.store.browsing import FEW, article_id
 from caifeng.store.filters import Filter, fetch, select, select_once
 from caifeng.store.models import Analysis, Mark, Match, Record, Source, ToneCorrection, Topic
@@ -79,7 +80,7 @@ def _crossed(wanted: Filter) -> tuple[dict[str, Counter[Any]], int]:
 
 
 def _chosen(wanted: Filter) -> dict[str, set[Any]]:
-    kinds = wanted.kinds or (("activity",) if wanted.asks_for_events else ("news", "profile", "item"))
+    kinds = wanted.kinds or [kind for kind in KINDS if kind != "activity" or wanted.asks_for_events]
     lists: Mapping[str, Sequence[Any]] = {"group": wanted.groups, "column": wanted.columns, "tone": wanted.tones}
     sources = {} if wanted.sources is None else {"source": {source.pk for source in wanted.sources}}
     return {name: set(values) for name, values in lists.items() if values} | {"kind": set(kinds)} | sources

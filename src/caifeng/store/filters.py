@@ -63,7 +63,8 @@ class Filter:
 
     @property
     def asks_for_events(self) -> bool:
-        return "activity" in self.kinds or bool(self.held or self.types)
+        """A favourite was chosen as it is, so no article stands for it."""
+        return "activity" in self.kinds or bool(self.held or self.types) or self.favourites_of is not None
 
 
 def select(wanted: Filter) -> QuerySet[Record]:

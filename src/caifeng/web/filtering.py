@@ -26,15 +26,31 @@ class Chip:
     without: str  # this page, with that part of the filter taken away
 
 
+class Names:
+    """What the ids in a filter stand for. Filters that share one read each table once."""
+
+    @cached_property
+    def source(self) -> dict[str, str]:
+        return {str(pk): name for pk, name in source_names().items()}
+
+    @cached_property
+    def topic(self) -> dict[str, str]:
+        return {str(pk): name for pk, name in Topic.objects.values_list("id", "name")}
+
+
 class Filtering:
-    def __init__(self, request: Request, query: str | None = None, path: str = "") -> None:
+    def __init__(self, request: Request, query: str | None = None, path: str = "", names: Names | None = None) -> None:
         """`query` stands in for the address's own, as for a saved view. Links lead to `path`, or else to this page."""
         self.parts = filter_part(request.GET if query is None else query)
-        self.wanted: Filter = filter_from_query(self.parts, request.user)
+        self._user, self._names = request.user, names or Names()
         self.query = self.parts.urlencode()  # the filter alone, to carry to another page
         self._path = path or request.path
         given = (request.GET if query is None else self.parts).lists()
         self._pairs = [(name, value) for name, values in given for value in values if value and name not in _PAGING]
+
+    @cached_property
+    def wanted(self) -> Filter:
+        return filter_from_query(self.parts, self._user)
 
     def pairs_without(self, *names: str) -> list[tuple[str, str]]:
         """For the hidden fields of a form that sets `names`."""
@@ -63,16 +79,11 @@ class Filtering:
 
     def _words(self, name: str, values: list[str]) -> Iterator[str]:
         if name in ("source", "topic"):
-            names = {str(pk): word for pk, word in self._names(name).items()}
+            names = self._names.source if name == "source" else self._names.topic
             return (names.get(value) or t("filter.deleted") for value in values)
         if name == "new_since":
-            return (day(self.wanted.new_since) for _ in values)
+            return (day(filter_from_query(urlencode({name: value})).new_since) for value in values)
         return (worded(name if name in ("kind", "tone") else "", value, language()) for value in values)
-
-    def _names(self, name: str) -> dict[int, str]:
-        if name == "source":
-            return source_names(source.pk for source in self.wanted.sources or ())
-        return dict(Topic.objects.filter(name__in=self.wanted.topics).values_list("id", "name"))
 
     def _address(self, pairs: Sequence[tuple[str, str]]) -> str:
         return f"{self._path}?{urlencode(pairs)}" if pairs else self._path

@@ -5,7 +5,8 @@ const all = (selector) => [...document.querySelectorAll(selector)];
 function keepTicks(form) {
   const key = `ticks?${form.dataset.list}`;
   const boxes = all("[name=record][form=bulk]");
-  const ticked = new Set(JSON.parse(sessionStorage.getItem(key)));
+  const hasActed = document.querySelector("#notices .good"); // a refused or cancelled act keeps them
+  const ticked = new Set(hasActed ? [] : JSON.parse(sessionStorage.getItem(key)));
   const label = form.querySelector("[data-ticked]");
 
   function show() {
@@ -31,7 +32,6 @@ function keepTicks(form) {
   form.addEventListener("formdata", ({ formData }) => {
     formData.delete("record");
     for (const id of ticked) formData.append("record", id);
-    sessionStorage.removeItem(key);
   });
   show();
 }
@@ -59,6 +59,7 @@ function cameFromList() {
 }
 
 all("form[data-list]").forEach(keepTicks);
+for (const tab of all(".tabs [aria-current]")) tab.parentElement.scrollLeft = tab.offsetLeft - innerWidth / 2; // on a phone
 document.addEventListener("pointerover", follow);
 document.addEventListener("focusin", follow);
 document.addEventListener("click", (event) => {

@@ -52,7 +52,7 @@ def _sources() -> dict[str, Any]:
     return {
         "source_count": len(healths),
         "active_count": active,
-        "is_worker_absent": bool(active) and not is_worker_running(),
+        "is_worker_absent": any(health.activity == "queued" for health in healths.values()) and not is_worker_running(),
         "troubled_count": len(troubled),
         "troubled": [(pk, names[pk], t(healths[pk].code), healths[pk]) for pk in troubled[:TROUBLES] if pk in names],
     }

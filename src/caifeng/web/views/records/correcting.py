@@ -23,7 +23,7 @@ from caifeng.web.words import language, t
 
 _ASKED_FIRST = {
     "news": ("title", "published", "credit", "url", "body"),
-    "activity": ("name", "type", "start", "end", "place", "presenters", "organizers", "url", "introduction"),
+    "activity": ("name", "start", "end", "type", "place", "presenters", "organizers", "url", "introduction"),
     "profile": ("name", "province", "city", "founded", "area_m2", "collection_size", "staff_count", "introduction"),
 }
 

@@ -1,5 +1,6 @@
 """A record's fields, and its text with the words that each was read from marked."""
 
+from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -65,14 +66,17 @@ def values_of(record: Record) -> list[Value]:
 def marked_text(record: Record, where: str, values: list[Value], words: str) -> str:
     """The title or the body. Spans may overlap, so each stretch names all the fields that it is evidence for."""
     text, by_name = (record.title or "") if where == "title" else record.body, {value.name: value for value in values}
-    spans: list[tuple[int, int, Value | None]] = [
+    spans = [
         (span[0], span[1], by_name[name])
         for name, _, _, its_place, span in _own_evidence(record)
         if span and its_place == where and name in by_name
     ]
-    spans += [(start, end, None) for start, end in highlights(query, text)] if (query := parse(words)) else []
-    edges = sorted({0, len(text), *(min(edge, len(text)) for span in spans for edge in span[:2])})
-    pieces = ((text[a:b], [value for start, end, value in spans if start <= a < end]) for a, b in pairwise(edges))
+    found = [edge for span in highlights(query, text) for edge in span] if (query := parse(words)) else []
+    edges = sorted({0, len(text), *found, *(min(edge, len(text)) for span in spans for edge in span[:2])})
+    pieces = (
+        (text[a:b], [value for start, end, value in spans if start <= a < end], bool(bisect_right(found, a) % 2))
+        for a, b in pairwise(edges)
+    )
     return format_html_join("", "{}", ((_piece(*piece),) for piece in pieces))
 
 
@@ -83,10 +87,10 @@ def _own_evidence(record: Record) -> Iterator[list[Any]]:
             yield [ITEM_VALUE + name if record.kind == "item" else name, *entry]
 
 
-def _piece(text: str, covering: list[Value | None]) -> str:
-    values = list(dict.fromkeys(filter(None, covering)))
+def _piece(text: str, covering: list[Value], is_found: bool) -> str:
+    values = list(dict.fromkeys(covering))
     lines = format_html_join(_BREAK, "{}", ((line,) for line in text.split("\n")))
-    inner = format_html("<mark>{}</mark>", lines) if None in covering else lines
+    inner = format_html("<mark>{}</mark>", lines) if is_found else lines
     if not values:
         return inner
     brief = [value.label for value in values if value.name not in _WHOLE_PASSAGES]

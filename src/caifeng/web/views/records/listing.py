@@ -6,7 +6,7 @@ from django.http import HttpResponse
 from django.shortcuts import render
 from django.urls import reverse
 
-from caifeng.store.access import editable, may
+from caifeng.store.access import editable
 from caifeng.store.browsing import ORDERS, Browser, Stretch
 from caifeng.store.contents import ITEM_VALUE, shown_values
 from caifeng.store.downloads import FORMATS
@@ -92,14 +92,17 @@ def _table(rows: list[Row]) -> dict[str, Any]:
     """One kind of record shows its own fields, and a mixture what they all have."""
     kinds = {row.kind for row in rows}
     if kinds == {"item"}:
-        held = (name for row in rows for name in shown_values(row.record) if name.startswith(ITEM_VALUE))
-        names = tuple(dict.fromkeys(held))
+        names = tuple(dict.fromkeys(name for row in rows for name in _item_fields(row.record)))
     else:
         names = _COLUMNS.get(kinds.pop() if len(kinds) == 1 else "", ("published", "column"))
     return {"labels": list(map(label_of, names)), "lines": [(row, cells_of(row.record, names)) for row in rows]}
 
 
+def _item_fields(item: Record) -> list[str]:
+    """Without the one that its title repeats."""
+    values = shown_values(item)
+    return [name for name in values if name.startswith(ITEM_VALUE) and values[name] != item.title]
+
+
 def _own_topics(request: Request) -> list[tuple[int, str]]:
-    if not may(request.user, "topics"):
-        return []
     return list(editable(request.user, Topic, "topics").order_by("name").values_list("id", "name"))

@@ -8,7 +8,7 @@ from django.views.decorators.http import require_POST
 
 from caifeng.store.models.reading import NAME_LENGTH
 from caifeng.store.reading import delete_view, rename_view, save_view
-from caifeng.web.filtering import Filtering
+from caifeng.web.filtering import Filtering, Names
 from caifeng.web.forms import Form
 from caifeng.web.pages import Request, confirmation, page_of, posted, tell
 from caifeng.web.words import t
@@ -21,7 +21,8 @@ class ViewForm(Form):
 
 def views(request: Request) -> HttpResponse:
     page = page_of(request, request.user.views.order_by("name"))
-    lines = [(view, Filtering(request, view.query)) for view in page]
+    names = Names()
+    lines = [(view, Filtering(request, view.query, names=names)) for view in page]
     return render(request, "records/saved.html", {"page": page, "lines": lines})
 
 

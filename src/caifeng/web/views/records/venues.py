@@ -6,6 +6,7 @@ from django.urls import reverse
 from django.utils.html import format_html_join
 
 from caifeng.store.comparison import FIGURES, Venue, compare_venues
+from caifeng.store.models import Source
 from caifeng.web.filtering import Filtering
 from caifeng.web.pages import Request, page_of
 from caifeng.web.rows import value_text
@@ -18,6 +19,7 @@ def venues(request: Request) -> HttpResponse:
     found, lacking = compare_venues(filtering.wanted, by, descending=not is_rising)
     largest = {name: max((venue.values.get(name) or 0 for venue in found), default=0) for name in FIGURES}
     page, records = page_of(request, found, 40), reverse("records")
+    groups = Source.objects.exclude(group="").order_by("group").values_list("group", flat=True).distinct()
     context = {
         "filtering": filtering,
         "page": page,
@@ -32,6 +34,9 @@ def venues(request: Request) -> HttpResponse:
         ],
         "lines": [
             (f"{records}{v.id}/", v.values["name"], v.values.get("city") or "", _cells(v, largest)) for v in page
+        ],
+        "groups": [
+            (group, filtering.toggled("group", group)) for group in groups if group not in filtering.wanted.groups
         ],
         "beside_words": filtering.pairs_without("q"),
         "profiles": "&".join(filter(None, ("kind=profile", filtering.query))),
