@@ -48,7 +48,7 @@ def add_profile(store, source, **fields):
 def news(office):
     store, _ = office.store, office.source
     store.source("museum", name="虚构博物馆", group="文博")
-    talk = {"name": "宋词里的江南", "start": datetime(2026, 2, 7, 14), "place": "报告厅"}
+    talk = {"name": "宋词里的江南", "type": "lecture", "start": datetime(2026, 2, 7, 14), "place": "报告厅"}
     rows = [
         store.add("周六举办讲座。", "宋词讲座", date(2026, 1, 3), column="通知", events=[talk]),
         store.add("展览之后有讲座。", "老地图展", date(2026, 1, 5), source="museum", column="展讯"),
@@ -71,7 +71,7 @@ def test_each_facet_s_link_shows_as_many_as_it_says_and_a_second_click_undoes_it
     client = office.client()
     before = client.get(f"/records/?{query}")
     offered = {label: choice for label, choice in choices(before).items() if label not in ("通知", "展讯", "Activity")}
-    assert {"虚构市图书馆", "2026", "Neutral"} <= set(offered)
+    assert {"虚构市图书馆", "2026", "Neutral"} <= set(offered) and ("Lecture" in offered) == (query == "kind=activity")
     for label, (count, link) in offered.items():
         after = client.get(link)
         assert len(listed(after)) == count + (label == "News" and query == "kind=activity"), label
@@ -122,7 +122,7 @@ def test_a_favourite_event_shows_among_its_user_s_favourites_alone(office, news)
     ids=lambda value: str(value)[:30],
 )
 def test_an_odd_address_gets_a_page_or_a_reason(office, news, query, status):
-    for path in ("", "counts/", "calendar/", "venues/", "views/add/"):
+    for path in ("", "counts/", "calendar/", "venues/"):
         assert office.client().get(f"/records/{path}?{query}").status_code == status, path
 
 

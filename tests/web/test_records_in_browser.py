@@ -61,7 +61,7 @@ def test_favour_export_and_pick_for_a_briefing_on_a_phone(browse, many):
     assert len(lines) == 2 and "消息 1" in lines[1]
     page.get_by_role("checkbox", name="消息 1").check()
     page.get_by_role("button", name="加入简报").click()
-    page.locator("button[name=draft][value=new], form:has([name=draft][value=new]) button").first.click()
+    page.locator("main button.primary").click()
     expect(page.locator("#notices .good")).to_be_visible()
     assert Briefing.objects.get().items.get().record == many[1]
 

@@ -14,7 +14,7 @@ from django.db.models import Count, F, Max, OuterRef, Subquery, Sum
 
 from caifeng.records import KINDS
 from caifeng.store.browsing import FEW, article_id
-from caifeng.store.filters import Filter, fetch, select, select_once
+from caifeng.store.filters import EVENT_TYPE, Filter, fetch, select, select_once
 from caifeng.store.models import Analysis, Mark, Match, Record, Source, ToneCorrection, Topic
 from caifeng.store.models.reading import Favourite
 from caifeng.store.topics import tree
@@ -28,7 +28,7 @@ _CROSSED = ("source", "group", "column", "kind", "tone")
 @dataclass(frozen=True, slots=True)
 class Facets:
     total: int
-    counts: dict[str, Counter[Any]]  # by facet: `_CROSSED` and "topic". Sources and topics go by id.
+    counts: dict[str, Counter[Any]]  # by facet: `_CROSSED`, "topic" and "type". Sources and topics go by id.
     days: dict[date | None, int]
 
 
@@ -37,7 +37,7 @@ def facets_of(wanted: Filter) -> Facets:
     facets: Facets | None = cache.get(key)
     if facets is None:
         counts, total = _crossed(wanted)
-        facets = Facets(total, counts | {"topic": _by_topic(wanted)}, _by_day(wanted))
+        facets = Facets(total, counts | {"topic": _by_topic(wanted), "type": _by_type(wanted)}, _by_day(wanted))
         if not _is_small():
             cache.set(key, facets, CACHE_SECONDS)
     return facets
@@ -98,6 +98,14 @@ def _cells(wanted: Filter) -> list[tuple[dict[str, Any], int]]:
 def _by_day(wanted: Filter) -> dict[date | None, int]:
     rows = select_once(replace(wanted, since=None, until=None))
     return dict(fetch(rows.values_list("day").annotate(count=Count("id")), wanted))
+
+
+def _by_type(wanted: Filter) -> Counter[str]:
+    """Only of a list that shows events."""
+    if not wanted.asks_for_events or "activity" not in (wanted.kinds or KINDS):
+        return Counter()
+    rows = select(replace(wanted, kinds=["activity"], types=())).values_list(EVENT_TYPE)
+    return Counter(dict(fetch(rows.annotate(count=Count("id")), wanted)))
 
 
 def _by_topic(wanted: Filter) -> Counter[int]:

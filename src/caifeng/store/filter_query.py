@@ -12,10 +12,10 @@ from caifeng.store.models import Source, Topic, User
 from caifeng.store.values import storable
 
 PARTS = (
-    *("q", "kind", "group", "source", "column", "topic", "tone", "days", "since", "until"),
+    *("q", "kind", "type", "group", "source", "column", "topic", "tone", "days", "since", "until"),
     *("held_since", "held_until", "collected_since", "collected_until", "new_since", "favourites"),
 )
-_LISTS = ("kind", "group", "source", "column", "topic", "tone")
+_LISTS = ("kind", "type", "group", "source", "column", "topic", "tone")
 _MOST_VALUES = 500
 _DAYS = date(2, 1, 1), date(9998, 12, 31)  # beyond these, a change of time zone overflows
 _MOST_DAYS = 36_500

@@ -33,7 +33,7 @@ def search(wanted: Filter, *, every_record: bool = False) -> list[int]:
 
 def hits(ids: Sequence[int], words: str) -> list[Hit]:
     """For one page of results."""
-    rows = Record.objects.select_related("source").defer("evidence", "extracted", "source__learned").in_bulk(ids)
+    rows = Record.objects.select_related("source").defer("extracted", "source__learned").in_bulk(ids)
     query = parse(words)
     return [_hit(rows[pk], query) for pk in ids if pk in rows]
 

@@ -17,6 +17,7 @@ from caifeng.web.pages import Request
 from caifeng.web.tags import day
 from caifeng.web.words import language, t
 
+_WORDED = {"kind": "kind", "type": "activity_type", "tone": "tone"}  # the parts with codes, and their messages
 _PAGING = ("page", "at", "before")
 
 
@@ -83,7 +84,7 @@ class Filtering:
             return (names.get(value) or t("filter.deleted") for value in values)
         if name == "new_since":
             return (day(filter_from_query(urlencode({name: value})).new_since) for value in values)
-        return (worded(name if name in ("kind", "tone") else "", value, language()) for value in values)
+        return (worded(_WORDED.get(name, ""), value, language()) for value in values)
 
     def _address(self, pairs: Sequence[tuple[str, str]]) -> str:
         return f"{self._path}?{urlencode(pairs)}" if pairs else self._path

@@ -44,6 +44,7 @@ def choices_of(facets: Facets, filtering: Filtering) -> list[Facet]:
     sources, topics = source_names(), {topic.pk: topic.name for _, topic in tree()}
     labels: dict[str, Callable[[Any], str | None]] = {
         "kind": lambda kind: worded("kind", kind, language()),
+        "type": lambda code: worded("activity_type", code, language()),
         "topic": topics.get,
         "group": str,
         "source": sources.get,
@@ -51,7 +52,7 @@ def choices_of(facets: Facets, filtering: Filtering) -> list[Facet]:
         "tone": lambda tone: worded("tone", tone, language()),
     }
     lists = {name: list(_values(name, facets.counts[name], label, filtering)) for name, label in labels.items()}
-    lists = {"kind": lists["kind"], "published": list(_periods(facets.days, filtering))} | lists
+    lists = {"kind": lists["kind"], "type": lists["type"], "published": list(_periods(facets.days, filtering))} | lists
     return [_facet(name, choices) for name, choices in lists.items() if choices]
 
 
