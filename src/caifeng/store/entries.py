@@ -19,7 +19,7 @@ from caifeng.store.records import save_records
 KINDS: tuple[records.Kind, ...] = ("news", "activity", "profile")
 
 _KEY = "entered-by-hand"
-_BLANKS = {"news": records.Article(), "activity": records.Activity(), "profile": records.Profile()}
+_BLANKS: dict[str, Any] = {"news": records.Article(), "activity": records.Activity(), "profile": records.Profile()}
 
 
 @transaction.atomic

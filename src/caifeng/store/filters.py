@@ -78,6 +78,7 @@ def select_once(wanted: Filter) -> QuerySet[Record]:
 
 
 def _select(wanted: Filter, with_events: bool) -> QuerySet[Record]:
+    rows: QuerySet[Record]
     rows = Record.objects.filter(_stated(wanted), _published(wanted, with_events), _collected(wanted.collected))
     rows = _with_words(_held(rows if with_events else rows.exclude(kind="activity"), wanted.held), wanted.words)
     if wanted.types:
