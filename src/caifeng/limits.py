@@ -48,6 +48,7 @@ class Limits:
     barren_pages: int = 30
     days_without_edition: int = 35
     days_between_full_reads: int = 30
+    result_pages: int = 3
     clicks: int = 2000
     article_parts: int = 100
     upload_bytes: int = 20 * MIB

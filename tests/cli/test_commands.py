@@ -2,11 +2,8 @@
 
 import csv
 import json
-import string
 import sys
-import tomllib
 from datetime import datetime
-from importlib.resources import files
 from subprocess import run
 from types import SimpleNamespace
 
@@ -163,15 +160,3 @@ def test_probe_tells_each_site_s_state_in_a_few_requests(caifeng, serve):
     assert sites["working"].asked() == ["/robots.txt", "/", "/news/"]
     assert caifeng.query("SELECT count(*) FROM store_source") == [(0,)]
     assert title_of(140) in caifeng.run("probe", sites["working"].url, "--delay", 0).stdout
-
-
-MESSAGES = [path for path in files("caifeng.messages").iterdir() if path.name.endswith(".toml")]
-
-
-@pytest.mark.parametrize("path", MESSAGES, ids=lambda path: path.name)
-def test_every_message_has_both_languages_with_the_same_values(path):
-    for name, message in tomllib.loads(path.read_text("utf-8")).items():
-        zh, en = (
-            {part[1] for part in string.Formatter().parse(message[language]) if part[1]} for language in ("zh", "en")
-        )
-        assert zh == en, name

@@ -124,7 +124,7 @@ def test_a_filler_page_stays_out_when_the_archive_is_read_again(crawler, serve):
     site = serve(plain_site(2) | days | {"/news/101.html": article(101, after=links)})
     crawler(site)
     held = crawler.titles()
-    assert 2 < len(held) < 9
+    assert held == titles([101, 102])
     reextract(crawler.source, Settings())
     assert crawler.titles() == held
     crawler(site, recheck=True)

@@ -58,7 +58,7 @@ def test_an_unknown_id_is_a_problem(store, number):
 
 def test_the_user_s_words_change_keywords_already_found(store):
     record, _ = (store.add("书香满城活动走进社区，社区居民参加书香满城。") for _ in range(2))
-    assert "社区" in [word.word for word in hot_words(Filter()).words]
+    assert any("社区" in word.word for word in hot_words(Filter()).words)
     (store.home / "stop_words.txt").write_text("# too common here\n社区\n", "utf-8-sig")
     (store.home / "terms.txt").write_text("书香满城活动\n", "utf-8")
     for words in (

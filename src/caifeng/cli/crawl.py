@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from caifeng.cli.collecting import collect_and_write
 from caifeng.cli.common import (
     AcceptCertificate,
     Delay,
@@ -18,16 +19,15 @@ from caifeng.cli.common import (
     is_file,
     option,
     parse_day,
-    terminal,
 )
 from caifeng.cli.filters import parse_code
 from caifeng.cli.login import login_headers
 from caifeng.cli.source_settings import SourceSettings, Strategy, column_addresses, focus, json_list, wrapper_files
 from caifeng.crawl.options import Options, Settings
-from caifeng.records import KINDS, Note, Problem
+from caifeng.records import KINDS, Problem
 
 if TYPE_CHECKING:
-    from caifeng.store.models import Source
+    pass
 
 
 def crawl(
@@ -107,7 +107,7 @@ def crawl(
 
     with demo_sources() if demo else nullcontext([]) as fictional:
         sources = [*map(saved.save, given.entries), *fictional]
-        is_complete = _collect_and_write(list(dict.fromkeys(sources)), options, output, given.problems)
+        is_complete = collect_and_write(list(dict.fromkeys(sources)), options, output, given.problems)
     raise typer.Exit(0 if is_complete else 1)
 
 
@@ -126,33 +126,3 @@ def _check(output: Path, files: Path | None, sites: list[str], settings: Setting
         from caifeng.extract.events import load_event_words
 
         load_event_words(settings.vocabulary)
-
-
-def _collect_and_write(sources: list["Source"], options: Options, output: Path, problems: list[Note]) -> bool:
-    from caifeng.cli.progress import live_progress
-    from caifeng.cli.report import print_reports
-    from caifeng.store.children import collect
-    from caifeng.store.exports import Filter, collection
-    from caifeng.store.runs import request_run
-    from caifeng.store.topics import match_new_records
-    from caifeng.tables.export import write
-
-    runs = [request_run(source, options) for source in sources]
-    with live_progress(runs) as tick:
-        faults = collect(runs, tick)
-    match_new_records()
-    for source in sources:
-        source.refresh_from_db()
-    # An undated article may be new, so --since doesn't hide it.
-    held = collection(sources, Filter(since=options.since, kinds=options.kinds, keep_undated=True), problems + faults)
-    print_reports(held.reports)
-    for fault in faults:
-        terminal.warn(fault)
-    try:
-        write(output, held, terminal.language)
-    except Problem as problem:
-        terminal.warn(problem.note)
-        terminal.warn(Note("cli.export_later"))
-        return False
-    terminal.out.print(terminal.say("cli.written", file=str(output)), soft_wrap=True)
-    return not faults and all(report.complete for report in held.reports)

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from caifeng.cli.common import printable, terminal
 from caifeng.crawl.reasons import leaves_incomplete
+from caifeng.crawl.web_search import shown_address
 from caifeng.records import RunReport
 
 _LINES = 40  # of columns and of missed pages, shared among the sites
@@ -23,7 +24,7 @@ def print_reports(reports: Sequence[RunReport]) -> None:
 
 
 def _lines(report: RunReport, room: int) -> Iterator[str]:
-    yield printable(report.url)
+    yield printable(shown_address(report.url, terminal.language))
     counts = {name: getattr(report, name) for name in ("new", "changed", "held", "items")}
     yield terminal.say("cli.articles_and_items" if report.items else "cli.articles", **counts)
     states = {name: getattr(report, name) for name in ("pages", "stored", "unchanged", "skipped", "failed", "waiting")}

@@ -6,6 +6,7 @@ import subprocess
 import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import replace
 from threading import Event, Thread
 from typing import Annotated
 
@@ -50,14 +51,16 @@ def serve(
 
 def _fill_with_demo(stack: ExitStack) -> None:
     from caifeng.cli.progress import live_progress
-    from caifeng.crawl.options import Options
+    from caifeng.demo.search import demo_search
     from caifeng.demo.sources import demo_sources
     from caifeng.demo.topics import add_demo_topics
     from caifeng.store.analysis import analyse_all
     from caifeng.store.children import collect
+    from caifeng.store.queue import options_for
     from caifeng.store.runs import request_run
 
-    runs = [request_run(source, Options(delay=0, own_host=True)) for source in stack.enter_context(demo_sources())]
+    sources = [*stack.enter_context(demo_sources()), stack.enter_context(demo_search())]
+    runs = [request_run(source, replace(options_for(source), delay=0, own_host=True)) for source in sources]
     with live_progress(runs) as tick:
         faults = collect(runs, tick)
     for fault in faults:

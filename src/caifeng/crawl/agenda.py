@@ -11,7 +11,21 @@ from caifeng.crawl.order import place
 from caifeng.records import Note
 
 # Of two links to one page, the one that says more about it is kept.
-_ROLES = ("link", "menu", "frame", "page", "index", "attachment", "teaser", "next", "edition", "row", "part", "start")
+_ROLES = (
+    "link",
+    "hit",
+    "menu",
+    "frame",
+    "page",
+    "index",
+    "attachment",
+    "teaser",
+    "next",
+    "edition",
+    "row",
+    "part",
+    "start",
+)
 _STRENGTH = {role: rank for rank, role in enumerate(_ROLES)}
 _UNDATED = ("link", "index")  # such a link's date is only a sitemap's word on its last change
 _OUTSIDE = Note("page.outside")

@@ -65,7 +65,7 @@ class Columns:
         if is_past := self._is_past_since(listing.items):
             idle = max(came.idle + 1, most - _OLD_PAGES + 1)
         is_cut = is_stuck or (listing.has_more and not (listing.next or listing.step or is_past))
-        entry.facts = _facts(column, name, listing) | {"cut": is_cut}
+        entry.facts = list_facts(column, name, listing) | {"cut": is_cut}
         self._pages[column][entry.key] = entry
         paging = Link(
             "", "page", "", None, _address(entry), column, name, came.depth, came.hops, idle, score=entry.score
@@ -90,7 +90,7 @@ class Columns:
         """A printed page is a column across all the days; the day's first leads to the day before."""
         came, name = entry.link, sheet.name or entry.link.label
         column = digest(name.encode())
-        entry.facts = _facts(column, name, Listing(sheet.rows))
+        entry.facts = list_facts(column, name, Listing(sheet.rows))
         self._work.offer(row_links(sheet.rows, replace(deeper(entry), role="row", column=column, column_name=name)))
         same_day = Link("", "edition", date=sheet.day, found_on=entry.address, depth=came.depth, hops=came.hops)
         self._work.offer(replace(same_day, url=url, label=label) for url, label in sheet.sheets)
@@ -124,7 +124,7 @@ def row_links(rows: Iterable[Row], pattern: Link) -> Iterator[Link]:
             yield replace(pattern, url=row.url, label=row.title, date=row.date, detail=row.detail, content=row.content)
 
 
-def _facts(column: str, name: str, listing: Listing) -> dict[str, Any]:
+def list_facts(column: str, name: str, listing: Listing) -> dict[str, Any]:
     rows = listing.items
     return {
         "column": column,

@@ -21,6 +21,7 @@ class Copies:
         self._work = work
         self._by_heading: dict[str, dict[str, Entry]] = defaultdict(dict)
         self._fillers: Counter[str] = Counter()
+        self._suspects: dict[str, list[Entry]] = defaultdict(list)  # new pages, kept until their words recur
         self.count = 0
         for entry in work.agenda.entries.values():
             if entry.fingerprint:
@@ -60,10 +61,19 @@ class Copies:
         mark = digest(article.body.encode(errors="replace"))
         if entry.reread:  # the archive has nothing new to say on that
             entry.filler = was
-        else:
-            self._fillers[mark] += 1
-            entry.filler = mark if self._fillers[mark] > _SAME_FILLERS and not entry.kinds else ""
+        elif not entry.kinds:
+            self._suspect(entry, mark)
         return bool(entry.filler)
+
+    def _suspect(self, entry: Entry, mark: str) -> None:
+        self._fillers[mark] += 1
+        if self._fillers[mark] <= _SAME_FILLERS:
+            self._suspects[mark].append(entry)
+            return
+        entry.filler = mark
+        for earlier in self._suspects.pop(mark, ()):
+            earlier.filler, earlier.kinds = mark, {}
+            self._work.agenda.reread(earlier)
 
 
 def fingerprint(article: Article) -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Awaitable, Callable
 from dataclasses import replace
+from functools import partial
 from urllib.parse import quote, urljoin, urlsplit
 
 from w3lib.url import safe_url_string
@@ -38,6 +39,26 @@ class Fetcher:
         self._delay = settings.limits.delay_seconds if options.delay is None else options.delay
         self.longest_delay = self._delay
         self.robots = Robots(self._robots_file, memory, settings)
+        self._twin = partial(
+            Fetcher,
+            options=replace(options, own_host=True),
+            settings=settings,
+            download=download,
+            pace=pace,
+            memory=memory,
+        )
+        self._twins: dict[str, Fetcher] = {}
+
+    def trusting(self, url: str) -> "Fetcher":
+        """Another way to the network, which may also reach this address's host."""
+        if url not in self._twins:
+            self._twins[url] = self._twin(Target(url))
+            self._twins[url].robots.exempted = self.robots.exempted
+        return self._twins[url]
+
+    async def call_api(self, call: Call) -> Reply:
+        """For a service that the operator set up: paced, but no crawl for robots.txt to rule, and never redirected."""
+        return await self._insist(replace(call, url=_on_the_wire(call.url)), self._delay, sit_out_pauses=False)
 
     async def get(self, call: Call) -> Reply:
         """One address's reply, after any retries."""
@@ -65,6 +86,8 @@ class Fetcher:
 
     async def close(self) -> None:
         await self._client.close()
+        for twin in self._twins.values():
+            await twin.close()
 
     async def _insist(self, call: Call, delay: float, sit_out_pauses: bool = True) -> Reply:
         for _ in range(self._limits.retries):

@@ -15,6 +15,7 @@ Role = Literal[
     "teaser",  # a row of any other block, or of a feed that the site names
     "menu",  # any other link on a home or list page
     "link",  # any other link at all
+    "hit",  # of a search engine
     "frame",
     "edition",  # a newspaper's printed page
     "part",  # a further page of an article

@@ -12,6 +12,7 @@ from caifeng.crawl.reach import Reach, Sight
 from caifeng.crawl.reasons import NOT_CONTENT
 from caifeng.crawl.rereading import as_wrapped, read_as_archived
 from caifeng.crawl.scope import is_included, is_root, scope_from
+from caifeng.crawl.searching import reason_to_leave_out
 from caifeng.crawl.visit import Arrival, note_validators
 from caifeng.crawl.watch import Watch
 from caifeng.crawl.work import Work
@@ -101,7 +102,7 @@ class Intake:
             entry.filled = []  # a column that showed its only article now has a list, and has lost no field
         entry.withdrawn &= entry.reread
         self._store(entry, sight, reading.kind)
-        if left_out := self._left_out(entry, reading):
+        if left_out := reason_to_leave_out(self._work, entry, sight.page, reading) or self._left_out(entry, reading):
             self._agenda.settle(entry, "skipped", left_out)
         elif not self._watch.holds_back(entry, reading.article if reading.kind == "article" else None, wrapped):
             await self._keeper.keep_page(entry, sight.page, reading, wrapped)

@@ -40,6 +40,7 @@ class Keeper:
     async def keep_page(self, entry: Entry, page: ParsedPage, reading: Reading, wrapped: Wrapped = NOT_WRAPPED) -> None:
         self.forget(entry)
         url, column = without_tracking(entry.address), entry.link.column_name or page.meta.get("columnname", "")
+        column = site_of(url) if entry.link.role == "hit" else column
         records = self._items(entry, wrapped, url, column)
         if reading.article:
             story = Story(url, wrapped.article(reading.article), column, wrapped=wrapped)
@@ -49,7 +50,7 @@ class Keeper:
                 story = replace(story, header=official_header(page))
                 story = await self._with_parts(entry, story, next_part(page, reading.article, is_first=True))
                 records += news_records(await self._with_files(entry, story), self._work.site.names, self._words)
-            records += self._profile(entry, story)
+            records += [] if self._work.search else self._profile(entry, story)
         self._keep(entry, records)
 
     def _keep(self, entry: Entry, records: list[Record]) -> None:

@@ -11,8 +11,17 @@ from typing import Self
 from caifeng import __version__
 from caifeng.limits import DEFAULTS, Limits
 from caifeng.records import Problem
+from caifeng.urls import typed_address
 
 RUNS_A_PROCESS = 100  # at once: a polite run is nearly idle
+ENGINE_VARIABLES = {
+    "searxng": "CAIFENG_SEARXNG_URL",
+    "baidu_api_key": "CAIFENG_BAIDU_API_KEY",
+    "baidu_api": "CAIFENG_BAIDU_API_URL",
+    "baidu": "CAIFENG_BAIDU_URL",
+    "sogou": "CAIFENG_SOGOU_URL",
+    "bing": "CAIFENG_BING_URL",
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,6 +84,7 @@ class Settings:
     robots_exempt: tuple[str, ...] = ()
     browser: str = ""  # the program's path, if it isn't in a usual place
     vocabulary: str = ""  # the text of the user's own word file
+    engines: dict[str, str] = field(default_factory=dict, repr=False)  # by the names of `ENGINE_VARIABLES`
 
     @classmethod
     def from_environment(cls, home: Path) -> Self:
@@ -85,12 +95,28 @@ class Settings:
             robots_exempt=_names("CAIFENG_ROBOTS_EXEMPT"),
             browser=os.environ.get("CAIFENG_BROWSER", ""),
             vocabulary=_own_words(home / "vocabulary.toml"),
+            engines={
+                name: checked_engine_setting(name, value, variable)
+                for name, variable in ENGINE_VARIABLES.items()
+                if (value := os.environ.get(variable, "").strip())
+            },
         )
 
     @property
     def user_agent(self) -> str:
         contact = re.sub(r"[^ -~]|[()]", "", self.contact).strip()
         return f"Mozilla/5.0 (compatible; caifeng/{__version__}{f'; +{contact}' if contact else ''})"
+
+
+def checked_engine_setting(name: str, value: str, called: str) -> str:
+    """People paste the address of a page of results, and a key with the header's word before it."""
+    if name.endswith("_key"):
+        if not re.fullmatch(r"[!-~]+", key := value.removeprefix("Bearer ")):
+            raise Problem("engine.bad_key", name=called)
+        return key
+    if "://" not in (address := typed_address(value) or ""):
+        raise Problem("engine.bad_base", name=called)
+    return re.sub(r"(?:/(?:search|s|web|v2/ai_search/web_search))?/?(?:[?#].*)?$", "", address, count=1)
 
 
 def _names(variable: str) -> tuple[str, ...]:

@@ -4,7 +4,18 @@ from caifeng.crawl.frontier import Entry
 from caifeng.extract.links import promises_articles
 
 # A column's rows are read at once and other links last, so that an article is mostly met with its row.
-_BY_ROLE = {"row": 1, "frame": 2, "next": 2, "menu": 3, "edition": 3, "teaser": 4, "page": 5, "index": 6, "link": 7}
+_BY_ROLE = {
+    "row": 1,
+    "hit": 3,
+    "frame": 2,
+    "next": 2,
+    "menu": 3,
+    "edition": 3,
+    "teaser": 4,
+    "page": 5,
+    "index": 6,
+    "link": 7,
+}
 _IN_HAND = ("start", "part", "attachment")
 _LAST = 8
 _LIST_WORTH = 0.3

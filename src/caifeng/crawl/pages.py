@@ -15,6 +15,7 @@ from caifeng.crawl.intake import Intake
 from caifeng.crawl.keeper import Keeper
 from caifeng.crawl.reach import Reach
 from caifeng.crawl.scope import is_root
+from caifeng.crawl.searching import Searcher
 from caifeng.crawl.steps import Steps
 from caifeng.crawl.visit import Arrival, Visitor
 from caifeng.crawl.watch import Watch
@@ -42,6 +43,7 @@ class Pages:
         reach = Reach(work, self._visitor, fetcher, browser)
         self._withdrawals = Withdrawals(work, self._visitor, keeper)
         self._steps = Steps(work, self._visitor, reach, columns)
+        self._searcher = Searcher(work, work.search, fetcher) if work.search else None
         self.watch = Watch(work, self._visitor)
         self._intake = Intake(work, keeper, columns, self._indexes, reach, self.watch)
 
@@ -49,6 +51,8 @@ class Pages:
         """Settles the entry, or raises a `page.*` Problem."""
         if entry.reread:
             return await self._take(entry, await self._visitor.from_archive(entry))
+        if self._searcher and entry.link.role in ("start", "next"):
+            return await self._searcher.take(entry)
         try:
             return await self._fetch(entry)
         except Problem as problem:

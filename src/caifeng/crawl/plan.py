@@ -43,6 +43,8 @@ def _revisit(work: Work) -> None:
     for entry in _admitted(work):
         if entry.state == "waiting":
             agenda.queue(entry, last=entry.has_failed or entry.is_recheckable)
+        elif work.search and not (work.options.rechecks_all and entry.fingerprint):
+            continue  # what the engines no longer give isn't asked for again
         elif entry.key not in agenda.resting and (may_change(entry.reason) or _is_due(entry, work.options, now)):
             # Last, or a few pages that always fail would end every run before it got anywhere.
             agenda.queue(entry, last=True)

@@ -57,6 +57,8 @@ class Reach:
         if link.role == "start" and self._work.target.json_list:
             step = first_step(Recipe.stated(**self._work.target.json_list), sight.arrival.url)
             return _with_listing(sight, await self._visitor.take_step(step), keeps_own=False)
+        if link.role == "hit" and reading.kind not in ("shell", "article"):
+            return sight  # a search reads the one page, and none of its site
         is_cut = reading.listing is not None and reading.listing.has_more and not _goes_on(reading.listing)
         is_empty = (
             _shows_nothing(reading) and not has_rows and (link.role != "link" or reading.kind in ("shell", "article"))

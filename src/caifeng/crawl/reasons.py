@@ -29,8 +29,10 @@ BEYOND_REACH = GAPS | {
     "page.robots",
     "page.trap",
     "page.closed",
+    "page.hit_closed",
     "page.withdrawn",
 }
+_SHUT = ("page.login", "page.forbidden", "page.challenge")
 
 NEEDS_BROWSER = frozenset({"page.needs_browser", "page.no_browser", "page.browser_off", "page.browser_failed"})
 # The article is there but closed to us, so what its row says is the best that can be had.
@@ -54,6 +56,9 @@ OUTCOMES = {
     "page.internal": "incomplete",
     "page.site_down": "unreachable",
     "page.not_a_page": "nothing_found",
+    "engine.robots": "robots",
+    "engine.paused": "paused",
+    **dict.fromkeys(("engine.captcha", "engine.key_refused", "engine.quota", "engine.too_many"), "blocked"),
 }
 
 
@@ -66,6 +71,8 @@ def as_it_matters(reason: Note, entry: Entry, has_login: bool) -> Note:
     if link.role == "index" and not link.parent and reason.code not in ("page.limit", "page.paused", "page.internal"):
         return Note("page.not_there")  # only a help in finding pages, and often a guess
     is_loop = reason.code == "page.limit" and reason.values["name"] == "redirects"
+    if link.role == "hit" and (is_loop or reason.code in _SHUT):
+        return Note("page.hit_closed")  # someone else's site, which no later run would get into
     is_aside = link.role in ("menu", "link", "frame", "attachment") and not (entry.kind or has_login)
     if is_aside and reason.code == "page.login" and is_action_label(link.label):
         return Note("page.sign_in")  # most sites have a login page, and it is no wall

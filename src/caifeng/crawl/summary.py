@@ -47,7 +47,7 @@ def summarise(report: RunReport, entries: Iterable[Entry], stop: list[Note], opt
 
 def _verdict(report: RunReport, met: list[Entry], stop: list[Note], options: Options) -> tuple[str, list[Note]]:
     start = next((entry.reason for entry in met if entry.link.role == "start"), None)
-    found = options.is_recheck_alone or any(_is_article(entry) for entry in met)
+    found = options.is_recheck_alone or any(_is_article(entry) or _is_answer(entry) for entry in met)
     if start and start.code != "page.duplicate" and not (start.code in NEEDS_BROWSER and found):
         return OUTCOMES.get(start.code, "unreachable"), [start]
     if stop:
@@ -83,6 +83,7 @@ def _stopped_outcome(stop: list[Note]) -> str:
 
 
 def _notes(report: RunReport, open_faults: int, met: list[Entry]) -> Iterator[Note]:
+    yield from _engine_notes(met)
     skipped = Counter(entry.reason.code for entry in met if entry.reason)
     counts = {
         "run.failed_pages": open_faults,
@@ -99,6 +100,20 @@ def _notes(report: RunReport, open_faults: int, met: list[Entry]) -> Iterator[No
         yield Note("run.other_sites", {"links": "; ".join(links)})
     reasons = (*(page.reason for page in report.missed), *(column.why for column in report.columns))
     yield from islice((reason for reason in reasons if reason and reason.code in NEEDS_BROWSER), 1)
+
+
+def _is_answer(entry: Entry) -> bool:
+    """A search engine's, even if it has no results."""
+    return "hits" in entry.facts and entry.is_list_page
+
+
+def _engine_notes(met: list[Entry]) -> Iterator[Note]:
+    yield from (entry.reason for entry in met if entry.reason and entry.reason.code.startswith("engine."))
+    for entry in met:
+        if _is_answer(entry) and entry.key == entry.link.column:
+            values = {"engine": entry.facts["name"], "detail": "; ".join(entry.facts["silent"])}
+            yield from [Note("engine.partly", values)] if entry.facts["silent"] else []
+            yield from [] if entry.facts["hits"] else [Note("engine.no_results", values)]
 
 
 def _lost_columns(met: list[Entry], options: Options) -> Iterator[Note]:

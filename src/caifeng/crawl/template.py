@@ -13,7 +13,7 @@ _FEWEST_ARTICLES = 4
 def is_due(work: Work, articles: int, is_ending: bool) -> bool:
     """With a full sample, or at the end of a small site's run if it has doubled since it was last learned from."""
     learned_from = work.site.template_articles
-    if learned_from >= _ARTICLES:
+    if learned_from >= _ARTICLES or work.search:
         return False
     return articles >= _ARTICLES or (is_ending and articles >= max(_FEWEST_ARTICLES, 2 * learned_from))
 

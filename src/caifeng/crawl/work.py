@@ -11,6 +11,7 @@ from caifeng.crawl.chosen import Chosen
 from caifeng.crawl.frontier import Entry, Frontier, Link
 from caifeng.crawl.options import Options, Settings, Target
 from caifeng.crawl.site import Site
+from caifeng.crawl.web_search import WebSearch
 from caifeng.crawl.wrapping import load_wrappers
 from caifeng.extract.page import ParsedPage
 from caifeng.limits import Limits
@@ -33,6 +34,7 @@ class Work:
     wrappers: dict[str, "Wrapper"]
     focus: Focus | None
     chosen: Chosen
+    search: WebSearch | None
     began: datetime = field(default_factory=lambda: datetime.now(UTC))  # the run, which may since have been resumed
 
     @classmethod
@@ -45,10 +47,11 @@ class Work:
         entries: Iterable[Entry] = (),
         learned: dict[str, Any] | None = None,
     ) -> Self:
-        site, agenda = Site.from_data(learned or {}, target.name), Agenda(entries, target.strategy)
+        search = WebSearch.at(target.url)
+        site, agenda = Site.from_data(learned or {}, "" if search else target.name), Agenda(entries, target.strategy)
         focus = Focus(**target.focus) if target.focus else None
         wrappers = load_wrappers(target.wrappers, settings.limits)
-        return cls(target, options, settings, site, agenda, frontier, wrappers, focus, Chosen(options.columns))
+        return cls(target, options, settings, site, agenda, frontier, wrappers, focus, Chosen(options.columns), search)
 
     @property
     def today(self) -> date:

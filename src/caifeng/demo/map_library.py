@@ -17,8 +17,8 @@ def map_library() -> dict[str, Any]:
     return read_data("map_library.toml")
 
 
-def build_map_library() -> dict[str, Response]:
-    site = map_library()
+def build_map_library(**changes: Any) -> dict[str, Response]:
+    site = map_library() | changes
     responses = {site["service"]["path"] + "?*": _capabilities(site)}
     for path, page in site["pages"].items():
         markup = fill(site["page"], site=site["name"], heading=page["heading"], main=Markup(page["main"]))

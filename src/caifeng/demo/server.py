@@ -13,6 +13,9 @@ from typing import Any
 from caifeng.demo.content import About, Content, DemoArticle, load_sites
 from caifeng.demo.pages import Response, build_pages
 
+Pages = dict[str, Response]  # by path and query
+SERVED: dict[str, Pages] = {}  # the sites that are up in this process, by home page
+
 _SHUTDOWN_POLL_SECONDS = 0.02
 
 
@@ -43,17 +46,19 @@ def _site(content: Content, url: str) -> DemoSite:
 
 
 @contextmanager
-def served(pages: dict[str, Response], port: int = 0) -> Iterator[str]:
+def served(pages: Pages, port: int = 0) -> Iterator[str]:
     with ThreadingHTTPServer(("127.0.0.1", port), partial(_Handler, pages)) as server:
         Thread(target=server.serve_forever, args=(_SHUTDOWN_POLL_SECONDS,), daemon=True).start()
+        SERVED[url := f"http://127.0.0.1:{server.server_port}/"] = pages
         try:
-            yield f"http://127.0.0.1:{server.server_port}/"
+            yield url
         finally:
+            del SERVED[url]
             server.shutdown()
 
 
 class _Handler(BaseHTTPRequestHandler):
-    def __init__(self, pages: dict[str, Response], *args: Any) -> None:
+    def __init__(self, pages: Pages, *args: Any) -> None:
         self.pages = pages
         super().__init__(*args)
 
@@ -66,8 +71,9 @@ class _Handler(BaseHTTPRequestHandler):
 
     def _send_headers(self) -> Response | None:
         """A path that ends in `?*` answers any query."""
-        page = self.pages.get(self.path) or self.pages.get(self.path.partition("?")[0] + "?*")
-        if page is None:
+        try:
+            page = self.pages.get(self.path.partition("?")[0] + "?*") or self.pages[self.path]
+        except KeyError:
             self.send_error(HTTPStatus.NOT_FOUND)
             return None
         self.send_response(HTTPStatus.OK)

@@ -47,7 +47,16 @@ def office_settings() -> Settings:
         contact=given.contact or saved.contact,
         intranet=(*given.intranet, *saved.intranet),
         robots_exempt=(*given.robots_exempt, *saved.robots_exempt),
+        engines=saved_engines() | given.engines,
     )
+
+
+def saved_engines() -> dict[str, str]:
+    return dict(preference("engines", {}))
+
+
+def save_engines(engines: dict[str, str]) -> None:
+    set_preference("engines", {name: value for name, value in engines.items() if value})
 
 
 def typed_host(text: str) -> str:

@@ -68,14 +68,14 @@ def save_entries(source_id: int, run_id: int | None, entries: Iterable[Entry]) -
         )
         for entry in entries
     ]
-    _upsert(Page, pages, ["url", "state", "kind", "fetched", "trail", *(["run"] if run_id else [])])
+    upsert(Page, pages, ["url", "state", "kind", "fetched", "trail", *(["run"] if run_id else [])])
 
 
 def save_contents(source_id: int, contents: Mapping[str, bytes]) -> None:
     archives = [
         Archive(source_id=source_id, key=key, content=zstd.compress(content)) for key, content in contents.items()
     ]
-    _upsert(Archive, archives, ["content"])
+    upsert(Archive, archives, ["content"])
 
 
 def archived_content(source_id: int, key: str) -> bytes:
@@ -106,6 +106,6 @@ def _trail(entry: Entry) -> dict[str, Any]:
     return trail
 
 
-def _upsert(model: type[models.Model], rows: Sequence[Any], changing: list[str]) -> None:
+def upsert(model: type[models.Model], rows: Sequence[Any], changing: list[str]) -> None:
     target = ["source", "key"] if connection.features.supports_update_conflicts_with_target else None
     model._default_manager.bulk_create(rows, update_conflicts=True, update_fields=changing, unique_fields=target)

@@ -12,6 +12,7 @@ from caifeng.crawl.frontier import Batch
 from caifeng.crawl.options import Options
 from caifeng.records import Note, RunReport
 from caifeng.store.health import note_ending
+from caifeng.store.leads import note_leads
 from caifeng.store.leases import Lease, is_held
 from caifeng.store.models import Host, Page, Run, Source
 from caifeng.store.pages import save_contents, save_entries
@@ -119,6 +120,7 @@ def finish_run(lease: Lease, stop: list[Note], notes: list[Note], *, has_failed:
     lease.release(active_for=None, finished=timezone.now(), is_stopping=False)
     run = Run.objects.select_related("source").get(pk=lease.run_id)
     settle_venue(run.source_id)
+    note_leads(run)
     if run.is_scheduled and options_of(run).recheck and stop:
         stop, notes = _drop_unchecked(run, stop, notes)
     report = build_report(run, stop, notes)

@@ -30,6 +30,7 @@ MENU = {
     ),
     "collect": (
         Entry("sources", "/sources/"),
+        Entry("discover", "/discover/"),
         Entry("schedules", "/schedules/"),
         Entry("alerts", "/alerts/", "alerts"),
     ),

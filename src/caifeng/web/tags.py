@@ -10,6 +10,7 @@ from django.utils import timezone
 from django.utils.html import format_html, format_html_join
 from django.utils.safestring import mark_safe
 
+from caifeng.crawl.web_search import shown_address
 from caifeng.web import words
 
 register = template.Library()
@@ -42,6 +43,11 @@ def day(value: date | None) -> str:
 def web_address(url: str) -> str:
     """For an `href`: an address from a site or a user may be a script."""
     return url if url.lower().startswith(("http://", "https://")) else ""
+
+
+@register.filter
+def source_address(url: str) -> str:
+    return shown_address(url, words.language())
 
 
 @register.filter

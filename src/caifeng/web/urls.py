@@ -9,6 +9,7 @@ _SUBJECTS = (
     "audit",
     "sources",
     "teach",
+    "discover",
     "records",
     "topics",
     "analysis",

@@ -44,7 +44,10 @@ class Watch:
         """Queues the pages to read again, and returns what the report must say."""
         notes = []
         for name in (*filter(None, self._work.wrappers), AUTOMATIC):
-            notes += await self._review(await FieldCheck.of_run(self._work, name))
+            if self._work.search:  # pages of many sites have no usual look
+                self._cleared.add(name)
+            else:
+                notes += await self._review(await FieldCheck.of_run(self._work, name))
         self._work.keep_site()
         for entry in self._work.agenda.entries.values():
             if entry.held_back and entry.state in ("stored", "unchanged"):

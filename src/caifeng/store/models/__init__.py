@@ -1,6 +1,17 @@
 """The tables, a module for each subject."""
 
-from caifeng.store.models import alerts, briefings, checks, errands, lessons, probes, reading, schedules, tokens
+from caifeng.store.models import (
+    alerts,
+    briefings,
+    candidates,
+    checks,
+    errands,
+    lessons,
+    probes,
+    reading,
+    schedules,
+    tokens,
+)
 from caifeng.store.models.accounts import User
 from caifeng.store.models.analysis import Analysis, Band, Fitted, Pending, SearchText, Story, ToneCorrection
 from caifeng.store.models.hosts import Host, RobotsFile
@@ -32,6 +43,7 @@ __all__ = [
     "WrapperVersion",
     "alerts",
     "briefings",
+    "candidates",
     "checks",
     "errands",
     "lessons",

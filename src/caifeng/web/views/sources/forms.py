@@ -6,6 +6,7 @@ from typing import Any
 from django import forms
 
 from caifeng.crawl.login import typed_login
+from caifeng.crawl.web_search import SCHEME
 from caifeng.records import KINDS
 from caifeng.store.collecting import office_limits
 from caifeng.store.models import Source, User
@@ -170,6 +171,8 @@ class EditForm(_SourceForm):
         )
         if not may_hand_over:
             del self.fields["owner"]
+        if source.url.startswith(SCHEME):  # another search is another source
+            self.fields["url"].disabled, self.fields["url"].widget = True, forms.HiddenInput()
         if not source.login:
             del self.fields["forget_login"]
 

@@ -2,6 +2,7 @@
 
 from django.http import HttpResponse, QueryDict
 
+from caifeng.crawl.web_search import SCHEME
 from caifeng.store import source_list
 from caifeng.store.access import may_edit
 from caifeng.store.schedules import FREQUENCIES
@@ -47,7 +48,8 @@ def _row(request: Request, row: Listed) -> dict[str, object]:
 
 @needs("download")
 def export(request: Request) -> HttpResponse:
-    return exported(sorted((row.source for row in matching(request.GET)), key=lambda source: source.pk))
+    sites = (row.source for row in matching(request.GET) if not row.source.url.startswith(SCHEME))
+    return exported(sorted(sites, key=lambda source: source.pk))
 
 
 def matching(query: QueryDict) -> list[Listed]:
