@@ -8,10 +8,12 @@ from caifeng.jobs.errands import outcome_of, start_errand
 from caifeng.records import Problem
 from caifeng.store.models.errands import Errand
 from caifeng.web.pages import Request
+from caifeng.web.views.alerts.parts import keep_language
 
 
 def started(request: Request, name: str, *arguments: int | str) -> HttpResponse:
     """The part that asks after the errand until it can say how it went."""
+    keep_language(request.user)
     try:
         return _state(request, start_errand(request.user, name, *arguments))
     except Problem as problem:

@@ -17,7 +17,7 @@ from caifeng.store.models import Source, Topic, User
 from caifeng.store.sources import display_name
 from caifeng.store.topics import tree
 from caifeng.web.forms import Form
-from caifeng.web.words import t
+from caifeng.web.words import language, t
 
 _LISTS = ("topic", "source", "group")
 _OTHERS = ("kind", "column", "tone", "type", "favourites", "held_since", "held_until")
@@ -41,6 +41,12 @@ def number_in(values: QueryDict, name: str) -> int:
     """An id, or 0, which no row has."""
     text = str(values.get(name, ""))
     return int(text) if text.isdecimal() and len(text) < 19 else 0
+
+
+def keep_language(user: User) -> None:
+    """The worker words a user's messages, and has no browser to ask."""
+    if not user.language and language() == "en":
+        User.objects.filter(pk=user.pk).update(language="en")
 
 
 class Names:

@@ -20,7 +20,16 @@ from caifeng.store.sources import display_name
 from caifeng.web.forms import Form
 from caifeng.web.pages import Request, back, confirmation, needs, page_of, posted, tell
 from caifeng.web.views.alerts.deliveries import head_of
-from caifeng.web.views.alerts.parts import Names, RecipientsForm, ScopeForm, note_of, number_in, radios, ticks
+from caifeng.web.views.alerts.parts import (
+    Names,
+    RecipientsForm,
+    ScopeForm,
+    keep_language,
+    note_of,
+    number_in,
+    radios,
+    ticks,
+)
 from caifeng.web.words import later, t
 
 _NUMBERS = ("quiet_days", "rise_factor", "rise_least")
@@ -78,6 +87,7 @@ def edit(request: Request, pk: int | None = None) -> HttpResponse:
         form.fill(alert, scope)
         alert.recipients = to.recipients
         save_alert(request.user, alert)
+        keep_language(request.user)
         tell(request, "web.saved" if pk else "alert.begun", name=alert.name)
         return redirect("alerts")
     return render(request, "alerts/alert.html", {"alert": alert, "form": form, "scope": scope, "to": to})

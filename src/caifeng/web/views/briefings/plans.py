@@ -23,7 +23,7 @@ from caifeng.store.workers import is_worker_running
 from caifeng.timetable import Timetable
 from caifeng.web.forms import Form
 from caifeng.web.pages import Request, back, confirmation, needs, page_of, posted, tell
-from caifeng.web.views.alerts.parts import Names, RecipientsForm, ScopeForm, note_of, number_in, radios
+from caifeng.web.views.alerts.parts import Names, RecipientsForm, ScopeForm, keep_language, note_of, number_in, radios
 from caifeng.web.views.briefings.parts import LayoutForm, WhichSeriesForm
 from caifeng.web.views.briefings.timing import TimingForm, described
 from caifeng.web.words import language, t
@@ -67,6 +67,7 @@ def edit(request: Request, pk: int | None = None) -> HttpResponse:
         _fill(plan, user, parts)
         save_plan(plan, timezone.now())
         audit(user, "briefing_audit.plan_saved", name=plan.series.name)
+        keep_language(user)
         tell(request, "web.saved")
         return redirect("plans")
     return render(request, "briefings/plan.html", {"plan": plan, **parts})
