@@ -10,6 +10,7 @@ from caifeng.briefings.drafts import in_order, pick, top_up
 from caifeng.briefings.issuing import issue, paper_of, unread_of
 from caifeng.briefings.spans import SPANS, period_of
 from caifeng.records import Problem
+from caifeng.store.entries import enter_record
 from caifeng.store.models import Record, Run, Source
 from caifeng.store.pending import deferred
 from caifeng.store.topics import Changes, add_topic
@@ -128,6 +129,13 @@ def test_picking_by_hand_warns_of_what_was_issued_reprinted_or_withdrawn(store):
     draft = draft_of(since=None, until=None)
     assert (pick(draft, [row.pk for row in rows] + [999]), pick(draft, [old.pk])) == (4, 0)
     assert list(doubts_of(draft, in_order(draft)).values()) == [["issued"], [], ["reprint"], ["withdrawn"]]
+
+
+def test_a_record_entered_by_hand_names_its_own_origin_or_none(store):
+    for title, values in (("甲", {"credit": "办公室"}), ("乙", {})):
+        enter_record(officer(), "news", {"title": title, "published": may(5), **values})
+    origins = [item["origin"] for item in paper_of(draft_of(), may(11))["items"]]
+    assert origins == ["（来源：办公室，2026年5月5日）", "（2026年5月5日）"]
 
 
 def test_too_many_items_are_refused_whole(store, monkeypatch):

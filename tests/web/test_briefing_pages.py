@@ -111,13 +111,15 @@ def test_records_are_picked_into_a_new_draft_and_then_into_the_same(office, news
 
 def test_a_saved_view_of_favourites_makes_a_briefing(office, news, browse):
     set_favourites(office.operator, [news[1].pk], True)
-    save_view(office.operator, "我的精选", "favourites=1&since=2026-05-01")
+    save_view(office.operator, "我的精选", "favourites=1")
     page = browse("operator")
-    page.goto("/briefings/add/")
+    page.goto("/briefings/add/?since=2026-05-01")
+    page.fill("[name=name]", "Picks")
     page.click("text=我的精选")
+    page.wait_for_selector("aside >> text=Items: 1.")
     page.click("text=Skip to the preview")
     page.wait_for_selector(".sheet")
-    assert page.locator(".sheet h3").all_inner_texts() == ["乙"]
+    assert page.locator(".sheet-name, .sheet h3").all_inner_texts() == ["Picks", "乙"]
 
 
 @pytest.mark.parametrize(("days", "why"), [({"since": ""}, "Choose the first day"), ({"until": may(1)}, "before")])
@@ -138,6 +140,14 @@ def test_what_is_issued_is_what_was_previewed_and_a_double_click_sends_once(offi
     assert (Briefing.objects.get().number, Notice.objects.count()) == (1, 2)
     refused = client.post(f"{url}tick/", headers={"HX-Request": "true"})
     assert (refused.status_code, "has been issued" in refused.text) == (400, True)
+
+
+def test_the_next_issue_is_offered_the_same_recipients(office, draft):
+    client = office.client("operator")
+    client.post(f"/briefings/{draft.pk}/preview/", {"revision": 0, "sends": "on", "mail": "all@office.example"})
+    client.post(f"/briefings/{draft.pk}/send/", {"mail": "forgotten@office.example"})
+    offered = client.get(f"/briefings/{draft_of(draft.series).pk}/preview/").text
+    assert ("all@office.example" in offered, "forgotten@" in offered) == (True, False)
 
 
 def test_a_clash_keeps_what_was_typed_and_a_second_save_wins(office, draft):

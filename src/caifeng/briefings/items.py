@@ -35,13 +35,13 @@ def key_of(record: Record) -> str:
 
 def item_from(record: Record, language: Language) -> BriefingItem:
     fields = from_json(record.fields | (record.linked or {}))
-    is_event = record.kind == "activity"
+    is_event, credit = record.kind == "activity", fields.get("credit") or ""
     return BriefingItem(
         record_id=record.pk,
         key=key_of(record),
         title=(fields.get("name") if is_event else None) or record.title or record.url,
-        source=display_name(record.source),
-        credit=fields.get("credit") or "",
+        source=display_name(record.source) if record.source.url else credit,  # "entered by hand" is no source
+        credit=credit,
         column=record.column,
         day=record.day,
         url=record.url,

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from pathvalidate import sanitize_filename
 
 from caifeng.briefings.paper import Paper
-from caifeng.store.collecting import office_limits
 
 FORMATS = {
     "docx": "application/vnd.openxmlformats-officedocument.wordprocessingml.document",
@@ -39,6 +38,7 @@ def _as_word(paper: Paper, look: Look) -> bytes:
     from caifeng.briefings.word.builtin import builtin_template
     from caifeng.briefings.word.filling import fill
     from caifeng.briefings.word.guarded import fill_guarded
+    from caifeng.store.collecting import office_limits  # the command loads this module before the store is open
 
     if look.template is None:
         return fill(builtin_template(paper["language"], look.has_official_fonts), paper)

@@ -1,5 +1,6 @@
 """Sending an issued briefing."""
 
+from django.db import transaction
 from django.db.models import QuerySet
 
 from caifeng.alerts.deliveries import enqueue
@@ -10,9 +11,10 @@ from caifeng.briefings.issuing import file_of, unread_of
 from caifeng.briefings.output import file_name
 from caifeng.briefings.paper import overview_words
 from caifeng.messages import Language, say
+from caifeng.store.audit import audit
 from caifeng.store.models import User
 from caifeng.store.models.alerts import Notice
-from caifeng.store.models.briefings import Briefing
+from caifeng.store.models.briefings import Briefing, Series
 
 _LISTED = 10
 
@@ -24,6 +26,20 @@ def page_of(briefing: Briefing) -> str:
 def notices_of(briefing: Briefing) -> QuerySet[Notice]:
     """Each time that it was sent."""
     return Notice.objects.filter(link=page_of(briefing)).exclude(file_name="").defer("file")
+
+
+def usual_recipients(briefing: Briefing) -> Recipients:
+    """Those of its plan, or else those that its series was last sent to."""
+    return dict((briefing.plan and briefing.plan.recipients) or briefing.series.recipients)
+
+
+@transaction.atomic
+def send_by_hand(briefing: Briefing, recipients: Recipients, sender: User, occasion: str) -> None:
+    """A later sending of the same issue is for somebody who was left out, so it isn't remembered."""
+    if not notices_of(briefing).exists():
+        Series.objects.filter(pk=briefing.series_id).update(recipients=recipients)
+    send(briefing, recipients, sender, occasion)
+    audit(sender, "briefing_audit.sent", name=briefing.title)
 
 
 def send(briefing: Briefing, recipients: Recipients, sender: User, occasion: str) -> None:

@@ -2,9 +2,9 @@
 
 from django.db import transaction
 
-from caifeng.limits import Limits
 from caifeng.records import Problem
 from caifeng.store.audit import audit
+from caifeng.store.collecting import office_limits
 from caifeng.store.models import User
 from caifeng.store.models.briefings import Series, WordTemplate
 
@@ -32,7 +32,7 @@ def remove_series(user: User, series: Series) -> None:
 def add_template(user: User, name: str, content: bytes) -> WordTemplate:
     from caifeng.briefings.word.guarded import check_template
 
-    check_template(content, Limits.from_environment())
+    check_template(content, office_limits())
     audit(user, "briefing_audit.template_uploaded", name=name)
     return WordTemplate.objects.create(owner=user, name=name, content=content)
 

@@ -724,6 +724,7 @@ class Migration(migrations.Migration):
                 ("subordinates", models.TextField(default="")),
                 ("copies", models.PositiveIntegerField(null=True)),
                 ("has_official_fonts", models.BooleanField(default=False)),
+                ("recipients", models.JSONField(default=dict)),
                 ("earlier_year", models.PositiveIntegerField(default=0)),
                 ("earlier_number", models.PositiveIntegerField(default=0)),
                 ("earlier_total", models.PositiveIntegerField(default=0)),

@@ -29,6 +29,7 @@ class Series(models.Model):
     copies = models.PositiveIntegerField(null=True)
     has_official_fonts = models.BooleanField(default=False)
     template = models.ForeignKey(WordTemplate, null=True, on_delete=models.SET_NULL, related_name="series")
+    recipients = models.JSONField(default=dict)  # of the last issue that was sent by hand, to offer for the next
     # Where the count stood when the office last issued one by other means.
     earlier_year = models.PositiveIntegerField(default=0)
     earlier_number = models.PositiveIntegerField(default=0)

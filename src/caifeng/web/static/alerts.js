@@ -20,6 +20,13 @@ document.addEventListener("change", refresh);
 addEventListener("pageshow", refresh);
 refresh();
 
+// A saved view has filled in the scope.
+document.addEventListener("htmx:afterSettle", ({ target }) => {
+  if (target.id !== "scope") return;
+  refresh();
+  target.dispatchEvent(new Event("input", { bubbles: true }));
+});
+
 document.addEventListener("input", ({ target }) => {
   if (!target.matches("[data-narrows]")) return;
   for (const label of target.closest("details").querySelectorAll(".choices label")) {

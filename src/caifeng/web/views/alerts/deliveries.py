@@ -1,6 +1,7 @@
 """What was sent, what is waiting, and what failed."""
 
 from collections.abc import Iterable
+from datetime import timedelta
 from typing import Any
 
 from django.http import HttpResponse
@@ -16,10 +17,13 @@ from caifeng.web.views.alerts.parts import note_of, number_in
 
 STATES = ("failed", "waiting", "sent")
 
+_ALARMING = timedelta(days=7)  # an older failure is still listed, but some can never be cured
+
 
 def head_of(request: Request) -> dict[str, Any]:
     """What stands above each list of this section."""
-    return {"has_worker": is_worker_running(), "failures": in_state(deliveries_of(request.user), "failed").count()}
+    recent = in_state(deliveries_of(request.user), "failed").filter(notice__created__gt=timezone.now() - _ALARMING)
+    return {"has_worker": is_worker_running(), "failures": recent.count()}
 
 
 def delivery_list(deliveries: Iterable[Delivery]) -> dict[str, Any]:

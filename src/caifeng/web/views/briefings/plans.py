@@ -15,7 +15,7 @@ from caifeng.alerts.recipients import Directory
 from caifeng.briefings.paper import period_words
 from caifeng.briefings.plans import save_plan, timetable_of
 from caifeng.briefings.spans import period_of
-from caifeng.store.access import editable, may_edit
+from caifeng.store.access import editable, may, may_edit
 from caifeng.store.audit import audit
 from caifeng.store.models import User
 from caifeng.store.models.briefings import Plan
@@ -61,7 +61,7 @@ def edit(request: Request, pk: int | None = None) -> HttpResponse:
         "scope": ScopeForm(data, user, request.GET.urlencode() or plan.query),
         "layout": LayoutForm(data, plan),
         "form": OutcomeForm(data, initial={"outcome": "issue" if plan.issues_at_once else "draft"}),
-        "to": RecipientsForm(data, user, plan.recipients),
+        "to": RecipientsForm(data, plan.owner if may(plan.owner, "briefings") else user, plan.recipients),
     }
     if all([form.is_valid() for form in parts.values()]):  # noqa: C419 (each form must be checked)
         _fill(plan, user, parts)

@@ -15,10 +15,9 @@ from caifeng.briefings.output import FORMATS
 from caifeng.briefings.output import render as render_paper
 from caifeng.briefings.paper import period_words
 from caifeng.briefings.scope import editable_drafts, issued_briefings, readable_briefings
-from caifeng.briefings.sending import notices_of, send
+from caifeng.briefings.sending import notices_of, send_by_hand, usual_recipients
 from caifeng.briefings.spans import today_for
 from caifeng.store.access import editable, may_edit
-from caifeng.store.audit import audit
 from caifeng.store.models.alerts import Delivery, InboxEntry
 from caifeng.store.models.briefings import Briefing, Series
 from caifeng.web.forms import Form
@@ -91,9 +90,8 @@ def preview(request: Request, pk: int) -> HttpResponse:
     draft = get_object_or_404(editable(request.user, Briefing, "briefings").select_related("series"), pk=pk)
     if draft.issued:
         return redirect("briefing", pk)
-    usual = draft.plan.recipients if draft.plan else {}
-    form = IssueForm(posted(request), initial={"sends": bool(usual)})
-    to = RecipientsForm(posted(request), request.user, usual)
+    form = IssueForm(posted(request), initial={"sends": bool(draft.plan and draft.plan.recipients)})
+    to = RecipientsForm(posted(request), request.user, usual_recipients(draft))
     if form.is_valid() and (not form.cleaned_data["sends"] or to.names_somebody()):
         with form.showing_problems():
             issued = issue(draft, request.user, form.cleaned_data["revision"])
@@ -109,7 +107,9 @@ def preview(request: Request, pk: int) -> HttpResponse:
 @needs("briefings")
 def send_again(request: Request, pk: int) -> HttpResponse:
     briefing = get_object_or_404(editable(request.user, Briefing, "briefings").exclude(issued=None), pk=pk)
-    to = RecipientsForm(posted(request), request.user, {})
+    to = RecipientsForm(
+        posted(request), request.user, {} if notices_of(briefing).exists() else usual_recipients(briefing)
+    )
     occasion = request.POST.get("occasion") or secrets.token_hex(8)  # of this showing of the form
     if to.names_somebody():
         _send(request, briefing, to, f"by hand {occasion} {to.recipients}")
@@ -118,6 +118,5 @@ def send_again(request: Request, pk: int) -> HttpResponse:
 
 
 def _send(request: Request, briefing: Briefing, to: RecipientsForm, occasion: str) -> None:
-    send(briefing, to.recipients, request.user, occasion)
-    audit(request.user, "briefing_audit.sent", name=briefing.title)
+    send_by_hand(briefing, to.recipients, request.user, occasion)
     tell(request, "briefing_page.is_sent")

@@ -2,7 +2,6 @@
 
 from pathlib import PurePath
 
-from django.conf import settings
 from django.http import HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
@@ -12,6 +11,7 @@ from caifeng.briefings.paper import KINDS
 from caifeng.briefings.series import add_template, remove_template
 from caifeng.messages import catalogue
 from caifeng.store.access import editable, may_edit
+from caifeng.store.collecting import office_limits
 from caifeng.store.models.briefings import NAME_LENGTH, WordTemplate
 from caifeng.web.forms import FileField, Form
 from caifeng.web.pages import Request, confirmation, needs, posted, tell
@@ -64,7 +64,7 @@ def _file(request: Request, template: bytes, name: str) -> HttpResponseBase:
 
     if (kind := request.GET.get("sample", "")) not in KINDS:
         return as_download(template, name, "docx")
-    sample = fill_guarded(template, sample_paper(kind, language()), settings.LIMITS)
+    sample = fill_guarded(template, sample_paper(kind, language()), office_limits())
     return as_download(sample, f"{name} {t(f'briefing_word.sample_{kind}')}", "docx")
 
 
