@@ -29,6 +29,7 @@ class Asked:
     headers: dict
     body: bytes
     at: float
+    method: str = "GET"
 
     @property
     def path(self):
@@ -84,6 +85,7 @@ class _Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         body = self.rfile.read(int(self.headers.get("Content-Length") or 0))
         asked = Asked(self.path, {name.lower(): value for name, value in self.headers.items()}, body, time.monotonic())
+        asked.method = self.command
         self.server.log.append(asked)
         pages = self.server.pages
         answer = pages.get(self.path, pages.get(asked.path, pages.get("*", Answer("Not found", 404))))
@@ -96,7 +98,7 @@ class _Handler(BaseHTTPRequestHandler):
             for chunk in answer:
                 self.wfile.write(chunk)
 
-    do_POST = do_GET
+    do_POST = do_HEAD = do_GET
 
     def _send(self, answer):
         content = answer.body.encode() if isinstance(answer.body, str) else answer.body
@@ -104,7 +106,8 @@ class _Handler(BaseHTTPRequestHandler):
         for name, value in {"Content-Type": answer.type, "Content-Length": len(content), **answer.headers}.items():
             self.send_header(name, str(value))
         self.end_headers()
-        self.wfile.write(content)
+        if self.command != "HEAD":
+            self.wfile.write(content)
 
     def log_message(self, *_):
         pass

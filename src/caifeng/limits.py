@@ -17,6 +17,7 @@ class Limits:
     page_bytes: int = 16 * MIB
     page_seconds: float = 30
     sitemap_bytes: int = 50 * MIB
+    service_bytes: int = 50 * MIB
     attachment_bytes: int = 100 * MIB
     attachment_seconds: float = 300
     render_seconds: float = 60
@@ -49,6 +50,7 @@ class Limits:
     days_without_edition: int = 35
     days_between_full_reads: int = 30
     result_pages: int = 3
+    days_between_map_checks: int = 7
     clicks: int = 2000
     article_parts: int = 100
     upload_bytes: int = 20 * MIB

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from datetime import date, datetime
 from typing import Any, Literal, NamedTuple, get_args
 
-Kind = Literal["news", "activity", "profile", "item"]
+Kind = Literal["news", "activity", "profile", "map", "item"]
 KINDS: tuple[Kind, ...] = get_args(Kind)
 ActivityType = Literal[
     "lecture", "exhibition", "training", "performance", "screening", "reading", "competition", "workshop", "other"
@@ -249,10 +249,11 @@ class RunReport:
     skipped: int = 0
     failed: int = 0
     waiting: int = 0
-    new: int = 0  # articles and items
+    new: int = 0  # articles, items and maps
     changed: int = 0
     held: int = 0  # articles that the source now holds, old and new
     items: int = 0  # records of its wrappers that it now holds
+    maps: int = 0
     columns: list[ColumnReport] = field(default_factory=list)
     missed: list[MissedPage] = field(default_factory=list)
     group: str = ""

@@ -19,6 +19,7 @@ from caifeng.cli.extract import extract
 from caifeng.cli.filters import analysis_help
 from caifeng.cli.hot import hot
 from caifeng.cli.keywords import keywords
+from caifeng.cli.places import places
 from caifeng.cli.probe import probe
 from caifeng.cli.reextract import reextract
 from caifeng.cli.reprints import reprints
@@ -37,7 +38,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-COMMANDS: tuple[Callable[..., None], ...] = (crawl, probe, export, extract, reextract, demo)
+COMMANDS: tuple[Callable[..., None], ...] = (crawl, probe, export, extract, reextract, places, demo)
 for command in COMMANDS:
     app.command(help=help_text(command.__name__))(command)
 app.add_typer(wrapper, name="wrapper")

@@ -44,6 +44,10 @@ class FilterOptions:
     event_until: Annotated[str | None, _option("DATE", analysis_help("event_until"))] = None
     collected_since: Annotated[str | None, _option("DATE", analysis_help("collected_since"))] = None
     collected_until: Annotated[str | None, _option("DATE", analysis_help("collected_until"))] = None
+    region: Annotated[list[str] | None, _option("NAME", terminal.say("map.help_region"))] = None
+    box: Annotated[str | None, _option("W,S,E,N", terminal.say("map.help_box"))] = None
+    year: Annotated[str | None, _option("YEARS", terminal.say("map.help_year"))] = None
+    scale: Annotated[str | None, _option("SCALES", terminal.say("map.help_scale"))] = None
 
 
 def with_filters(command: Callable[..., None]) -> Callable[..., None]:
@@ -72,6 +76,7 @@ def chosen(options: FilterOptions, may_be_empty: bool = False) -> Iterator["Filt
     with store_with_progress():
         from caifeng.store.filters import Days, Filter
         from caifeng.store.sources import find_sources
+        from caifeng.text.map_filter import MapFilter
 
         is_narrowed = bool(options.source or options.group)
         sources = find_sources(options.source or (), options.group or ()) if is_narrowed or not may_be_empty else None
@@ -86,6 +91,7 @@ def chosen(options: FilterOptions, may_be_empty: bool = False) -> Iterator["Filt
             tones=tones,
             held=Days(*held),
             collected=Days(*collected),
+            maps=MapFilter.typed(options.region or (), options.box or "", options.year or "", options.scale or ""),
             words=options.words or "",
         )
 

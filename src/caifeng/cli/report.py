@@ -26,7 +26,10 @@ def print_reports(reports: Sequence[RunReport]) -> None:
 def _lines(report: RunReport, room: int) -> Iterator[str]:
     yield printable(shown_address(report.url, terminal.language))
     counts = {name: getattr(report, name) for name in ("new", "changed", "held", "items")}
-    yield terminal.say("cli.articles_and_items" if report.items else "cli.articles", **counts)
+    if report.maps:
+        yield terminal.say("map.counts", count=report.maps, **counts)
+    else:
+        yield terminal.say("cli.articles_and_items" if report.items else "cli.articles", **counts)
     states = {name: getattr(report, name) for name in ("pages", "stored", "unchanged", "skipped", "failed", "waiting")}
     yield terminal.say("cli.pages", **states)
     yield from map(terminal.word, report.notes)

@@ -83,6 +83,6 @@ def _print_hit(hit: "Hit", printings: list["Record"]) -> None:
     if hit.record.kind == "activity":
         print_line(INDENT + event_line(hit.record))
     if any(text.strip() for text, _ in hit.snippet):
-        print_pieces(INDENT + (terminal.say("search.in_attachment") if hit.is_in_attachment else ""), hit.snippet)
+        print_pieces(INDENT + (terminal.say(hit.snippet_label) if hit.is_in_attachment else ""), hit.snippet)
     if others := [f"[{record.pk}]" for record in printings if record != hit.record]:
         print_line(INDENT + terminal.say("search.also_printed", ids=" ".join(others)), "dim")

@@ -25,6 +25,8 @@ _ROLES = (
     "row",
     "part",
     "start",
+    "map",
+    "service",
 )
 _STRENGTH = {role: rank for rank, role in enumerate(_ROLES)}
 _UNDATED = ("link", "index")  # such a link's date is only a sitemap's word on its last change

@@ -8,7 +8,7 @@ from caifeng.extract.links import anchors, web_address
 from caifeng.extract.page import ParsedPage
 from caifeng.urls import page_key
 
-_ALWAYS = ("start", "part", "attachment")
+_ALWAYS = ("start", "part", "attachment", "map")
 _LEADS_ON = ("menu", "frame", "edition")
 
 
@@ -25,7 +25,9 @@ class Chosen:
     def admits(self, link: Link) -> bool:
         if not self or link.role in _ALWAYS:
             return True
-        is_shown = link.role in ("row", "teaser", "frame", "edition") and page_key(link.found_on) in self._keys
+        is_shown = (
+            link.role in ("row", "teaser", "frame", "edition", "service") and page_key(link.found_on) in self._keys
+        )
         is_admitted = is_shown or link.column in self._keys or (link.role == "menu" and link.key in self._keys)
         if is_admitted and link.role in _LEADS_ON:
             self._keys.add(link.key)

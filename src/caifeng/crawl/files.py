@@ -64,7 +64,7 @@ class Files:
             arrival.url, headers.get("content-disposition", ""), entry.link.label, headers.get("content-type", "")
         )
         if options.files:
-            entry.facts["saved"] = await asyncio.to_thread(self._save, name, arrival.content)
+            entry.facts["saved"] = await asyncio.to_thread(self.save, name, arrival.content)
         if not options.attachments:
             return Document()
         loop = asyncio.get_running_loop()
@@ -72,7 +72,7 @@ class Files:
             _READER, read_document, arrival.content, name, self._work.limits, ocr_available()
         )
 
-    def _save(self, name: str, content: bytes) -> str:
+    def save(self, name: str, content: bytes) -> str:
         """Never over another file: many are called 附件1.doc."""
         folder = Path(self._work.options.files, site_of(self._work.target.url).replace(":", "_"))
         stem, suffix = Path(name).stem, Path(name).suffix

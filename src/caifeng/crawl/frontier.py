@@ -21,6 +21,8 @@ Role = Literal[
     "part",  # a further page of an article
     "attachment",
     "index",  # a feed, sitemap or menu script, read for its links alone
+    "map",  # a file that an index page lists
+    "service",  # the description of a map service
 ]
 State = Literal["waiting", "stored", "unchanged", "skipped", "failed"]
 
@@ -43,11 +45,14 @@ class Link:
     is_carried: bool = False  # it had `content`, so the archive is all there is to read
     score: float = 0  # how much it promises of the source's focus, from 0 to 1
     parent: str = ""  # the key of the article that a part or attachment belongs to
+    identity: str = ""  # of a service, whatever request its address makes
 
     @property
     def key(self) -> str:
         if step := self.step:
             return digest(f"{step.reader} {page_key(step.url)} {step.name} {step.number}".encode())
+        if self.role in ("map", "service"):  # the same address may be a page's or an attachment's too
+            return digest(f"{self.role} {self.identity or page_key(self.url)}".encode(errors="replace"))
         return page_key(self.url)
 
     @property
@@ -75,6 +80,7 @@ class Entry:
     facts: dict[str, Any] = field(default_factory=dict)  # a list's rows and totals; a copy's original
     score: float = 0  # how much of the source's focus it has
     items: dict[str, str] = field(default_factory=dict)  # a digest of the items that it holds, by wrapper
+    maps: list[str] = field(default_factory=list)  # the keys of the files that it lists; of a service, its layers
     filled: list[str] = field(default_factory=list)  # the fields that its article has
     has_failed: bool = False  # when it was last tried
     held_back: bool = False  # its records are from an earlier copy than the archived one
@@ -89,6 +95,10 @@ class Entry:
     @property
     def is_list_page(self) -> bool:
         return "rows" in self.facts and self.kind != "article" and self.state in ("stored", "unchanged")
+
+    @property
+    def has_records(self) -> bool:
+        return bool(self.fingerprint or self.items or self.maps)
 
     @property
     def is_recheckable(self) -> bool:

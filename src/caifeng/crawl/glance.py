@@ -10,11 +10,14 @@ from caifeng.crawl.fetcher import Download
 from caifeng.crawl.frontier import Batch, Entry, HostMemory, Link
 from caifeng.crawl.harvest import row_story
 from caifeng.crawl.keeper import Keeper
+from caifeng.crawl.maps.services import describes_service, keep_layers
+from caifeng.crawl.maps.shelf import shelve, sift
 from caifeng.crawl.options import Options, Settings, Target
 from caifeng.crawl.reasons import NOT_CONTENT
 from caifeng.crawl.summary import summarise
 from caifeng.crawl.work import Work
 from caifeng.extract.documents import ocr_available, read_document
+from caifeng.extract.maps.services import read_service
 from caifeng.extract.reading import read_page
 from caifeng.records import Problem, Record, RunReport
 
@@ -93,6 +96,9 @@ def file_records(content: bytes, name: str, url: str | None, settings: Settings)
     work = Work.start(Target(url or ""), replace(ONE_PAGE, attachments=False), settings, _Memory())
     entry = work.agenda.offer(Link(url or "", "start"))
     entry.address = url or ""
+    if describes_service(content):
+        keep_layers(work, entry, read_service(content, url, settings.limits))
+        return work.agenda.batch.records[entry.key]
     if not _is_markup(content, name):
         entry.link = Link(entry.address, "row", name.rpartition(".")[0] or name)
         Keeper(work).keep_row(entry, url or name, read_document(content, name, settings.limits, ocr_available()))
@@ -101,12 +107,15 @@ def file_records(content: bytes, name: str, url: str | None, settings: Settings)
     reading = read_page(page)
     if reading.kind in NOT_CONTENT or reading.kind == "shell":
         raise Problem(NOT_CONTENT.get(reading.kind, "page.saved_shell"))
+    reading, maps = sift(work, entry, page, reading)
+    shelve(work, entry, page, maps)
+    listed = [record for records in work.agenda.batch.records.values() for record in records]
     if listing := reading.listing:
-        return row_records(
+        return listed + row_records(
             [Link(r.url, "row", r.title, r.date, column_name=listing.column or "") for r in listing.items]
         )
     asyncio.run(Keeper(work).keep_page(entry, page, reading))
-    return work.agenda.batch.records[entry.key]
+    return work.agenda.batch.records[entry.key] + listed
 
 
 def _is_markup(content: bytes, name: str) -> bool:

@@ -8,6 +8,7 @@ from caifeng.crawl.follow import Follower
 from caifeng.crawl.frontier import Entry
 from caifeng.crawl.indexes import Indexes
 from caifeng.crawl.keeper import Keeper
+from caifeng.crawl.maps.shelf import Onward, shelve, sift
 from caifeng.crawl.reach import Reach, Sight
 from caifeng.crawl.reasons import NOT_CONTENT
 from caifeng.crawl.rereading import as_wrapped, read_as_archived
@@ -24,7 +25,7 @@ from caifeng.extract.page import ParsedPage
 from caifeng.extract.reading import Reading, read_page
 from caifeng.extract.venues import site_name
 from caifeng.extract.vocabulary import any_of, load
-from caifeng.records import Note, Problem
+from caifeng.records import ListedMap, Note, Problem
 from caifeng.text.focus import ON_TOPIC
 
 _BUSY = re.compile(any_of(load("links")["busy"]), re.I)
@@ -42,6 +43,7 @@ class Intake:
         self._reach = reach
         self._watch = watch
         self._follower = Follower(work, columns)
+        self._onward = Onward(work)
 
     async def take(self, entry: Entry, arrival: Arrival, page: ParsedPage) -> None:
         link = entry.link
@@ -56,20 +58,24 @@ class Intake:
         sight = Sight(arrival, page, reading)
         if link.role in ("part", "attachment"):
             return self._take_part(entry, sight)
-        wrapped = wrap(self._work.wrappers, page)
-        sight = replace(sight, reading=as_wrapped(entry, page, sight.reading, wrapped))
-        if not entry.reread and (wrapped.has_rows or not wrapped.items):
+        sight, wrapped, maps = self._sort_out(entry, sight)
+        if not (entry.reread or maps) and (wrapped.has_rows or not wrapped.items):
             sight = await self._reach.complete(entry, sight, is_home, has_rows=wrapped.has_rows)
             if sight.page is not page:
-                wrapped = wrap(self._work.wrappers, sight.page)
-                sight = replace(sight, reading=as_wrapped(entry, sight.page, sight.reading, wrapped))
+                sight, wrapped, maps = self._sort_out(entry, sight)
         had_rows = bool(entry.facts.get("rows")) and link.role not in ("next", "page")
-        await self._keep(entry, sight, wrapped)
+        await self._keep(entry, sight, wrapped, maps)
         if sight.shortfall and (sight.reading.kind != "shell" or link.role != "link"):
             self._fall_short(entry, sight.shortfall)
-        elif not (entry.items or entry.held_back or frames(page)):
+        elif not (entry.items or maps or entry.held_back or frames(page)):
             _raise_if_empty(entry, sight.reading, had_rows)
         return None
+
+    def _sort_out(self, entry: Entry, sight: Sight) -> tuple[Sight, Wrapped, list[ListedMap]]:
+        """What the wrappers read and the maps that it lists change what else the page is."""
+        wrapped = wrap(self._work.wrappers, sight.page)
+        reading, maps = sift(self._work, entry, sight.page, sight.reading)
+        return replace(sight, reading=as_wrapped(entry, sight.page, reading, wrapped)), wrapped, maps
 
     def _read(self, entry: Entry, page: ParsedPage, is_home: bool) -> Reading:
         link, template = entry.link, self._work.site.template
@@ -87,7 +93,7 @@ class Intake:
         if self._store(entry, sight, "part") and (parent := self._agenda.entries.get(entry.link.parent)):
             self._agenda.reread(parent)
 
-    async def _keep(self, entry: Entry, sight: Sight, wrapped: Wrapped) -> None:
+    async def _keep(self, entry: Entry, sight: Sight, wrapped: Wrapped, maps: list[ListedMap]) -> None:
         reading = sight.reading
         if reading.kind in NOT_CONTENT:
             raise _wall(sight.page, reading)
@@ -105,10 +111,12 @@ class Intake:
         if left_out := reason_to_leave_out(self._work, entry, sight.page, reading) or self._left_out(entry, reading):
             self._agenda.settle(entry, "skipped", left_out)
         elif not self._watch.holds_back(entry, reading.article if reading.kind == "article" else None, wrapped):
+            shelve(self._work, entry, sight.page, maps)
             await self._keeper.keep_page(entry, sight.page, reading, wrapped)
         if self._work.options.is_recheck_alone:
             return
         if not (entry.reason and entry.reason.code == "page.barren"):
+            self._onward.follow(entry, sight.page, reading)
             self._follower.follow(entry, sight.page, reading, wrapped.row_marks)
         self._work.offer(replace(deeper(entry), url=row.url, role="menu", label=row.title) for row in sight.menu)
 

@@ -2,7 +2,6 @@
 
 import os
 import re
-from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import date
 from pathlib import Path
@@ -46,6 +45,9 @@ class Options:
     only: list[str] = field(default_factory=list)  # for a short look: the roles of the links to follow
     own_host: bool = False  # the operator gave the address, so it may be a private one
 
+    def keeps(self, kind: str) -> bool:
+        return not self.kinds or kind in self.kinds
+
     @property
     def rechecks_all(self) -> bool:
         return self.recheck and self.recheck_days is None
@@ -73,6 +75,7 @@ class Target:
     wrapper_marks: dict[str, int] = field(default_factory=dict)  # changes when the user gives another, not on repair
     focus: dict[str, list[str]] = field(default_factory=dict)  # the arguments of `text.focus.Focus`
     strategy: str = ""  # `breadth`, `depth` or `best`; by default, column by column
+    places: str = ""  # the office's changes to the table of places
     headers: dict[str, str] = field(default_factory=dict, repr=False)  # the user's own login
 
 
@@ -126,13 +129,8 @@ def _names(variable: str) -> tuple[str, ...]:
 def _own_words(path: Path) -> str:
     if not path.is_file():
         return ""
-    from caifeng.tables.text_file import decode
+    from caifeng.tables.text_file import decode_short
 
-    data = path.read_bytes()
-    # The file may hold a single Chinese word, too little to tell GBK from Big5 by guessing.
-    for encoding in () if b"\0" in data else ("utf-8", "gb2312"):
-        with suppress(UnicodeDecodeError):
-            return data.decode(encoding)
-    if (text := decode(data)) is None:
+    if (text := decode_short(path.read_bytes())) is None:
         raise Problem("cli.not_text", file=str(path))
     return text

@@ -16,7 +16,7 @@ _BY_ROLE = {
     "index": 6,
     "link": 7,
 }
-_IN_HAND = ("start", "part", "attachment")
+_IN_HAND = ("start", "part", "attachment", "service", "map")
 _LAST = 8
 _LIST_WORTH = 0.3
 

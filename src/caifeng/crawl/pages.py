@@ -13,6 +13,8 @@ from caifeng.crawl.frontier import Entry, Link
 from caifeng.crawl.indexes import Indexes
 from caifeng.crawl.intake import Intake
 from caifeng.crawl.keeper import Keeper
+from caifeng.crawl.maps.files import MapFiles
+from caifeng.crawl.maps.services import Services
 from caifeng.crawl.reach import Reach
 from caifeng.crawl.scope import is_root
 from caifeng.crawl.searching import Searcher
@@ -39,6 +41,8 @@ class Pages:
         self._columns = columns
         self._visitor = Visitor(work, fetcher)
         self._files = Files(work, keeper)
+        self._map_files = MapFiles(work, fetcher, self._visitor, self._files)
+        self._services = Services(work, self._visitor)
         self._indexes = Indexes(work, fetcher, columns)
         reach = Reach(work, self._visitor, fetcher, browser)
         self._withdrawals = Withdrawals(work, self._visitor, keeper)
@@ -56,6 +60,8 @@ class Pages:
         try:
             return await self._fetch(entry)
         except Problem as problem:
+            if problem.note.values.get("status") == 400 and self._services.ask_properly(entry):
+                return None
             reason = await self._withdrawals.explain(entry, problem.note)
             raise Problem(reason.code, **reason.values) from problem
 
@@ -73,7 +79,11 @@ class Pages:
             await self._take(entry, await self._detail(link, link.detail))
         elif is_stand_in(link.url):
             raise Problem("page.no_address")
-        else:
+        elif link.role == "map":
+            await self._map_files.visit(entry)
+        elif link.role == "service":
+            await self._services.read(entry)
+        elif not self._services.stand_in_for(entry):
             await self._take(entry, await self._visitor.open(entry, self._call(link), partial(self._may_follow, entry)))
 
     def _call(self, link: Link) -> Call:
@@ -112,7 +122,7 @@ class Pages:
             self._pass_on(entry, arrival.url)
         elif link.role == "index" or (link.role == "next" and not arrival.page):
             self._indexes.take(entry, arrival)
-        elif link.role == "start" and self._indexes.take_start(entry, arrival):
+        elif self._services.take(entry, arrival) or (link.role == "start" and self._indexes.take_start(entry, arrival)):
             pass
         elif arrival.page:
             await self._intake.take(entry, arrival, arrival.page)

@@ -45,6 +45,9 @@ def _revisit(work: Work) -> None:
             agenda.queue(entry, last=entry.has_failed or entry.is_recheckable)
         elif work.search and not (work.options.rechecks_all and entry.fingerprint):
             continue  # what the engines no longer give isn't asked for again
+        elif entry.link.role == "map":
+            if _is_map_due(entry, work, now):
+                agenda.queue(entry, last=True)
         elif entry.key not in agenda.resting and (may_change(entry.reason) or _is_due(entry, work.options, now)):
             # Last, or a few pages that always fail would end every run before it got anywhere.
             agenda.queue(entry, last=True)
@@ -135,6 +138,14 @@ def _is_due(entry: Entry, options: Options, now: datetime) -> bool:
     # The run was broken off. Under a cap, reading every column's first page each time might never let it end.
     is_stale = entry.fetched is not None and now - entry.fetched > _STALE
     return is_stale or (is_first_page and entry.kind in ("home", "list") and options.max_pages is None)
+
+
+def _is_map_due(entry: Entry, work: Work, now: datetime) -> bool:
+    """A library has thousands of links, and each check is a request."""
+    if entry.in_run or not (entry.facts.get("descriptions") and work.options.keeps("map")):
+        return False
+    rest = timedelta(days=work.limits.days_between_map_checks)
+    return not work.options.quick or entry.fetched is None or now - entry.fetched >= rest
 
 
 def _may_move_on(entry: Entry) -> bool:

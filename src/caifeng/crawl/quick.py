@@ -124,12 +124,12 @@ def _is_worth_a_hub(entry: Entry) -> bool:
     """Whether the page that led here may one day lead to more of the kind."""
     if entry.link.role in ("menu", "link", "frame") and "rows" in entry.facts:
         return "twin_of" not in entry.whole
-    return entry.link.role in ("teaser", "link", "menu", "frame") and bool(entry.fingerprint or entry.items)
+    return entry.link.role in ("teaser", "link", "menu", "frame") and entry.has_records
 
 
 def _rest(entry: Entry, hubs: set[str], longest: timedelta) -> timedelta:
     link, reason = entry.link, entry.reason
-    if link.role in ("start", "next") or entry.state == "waiting" or entry.items or entry.held_back:
+    if link.role in ("start", "next") or entry.state == "waiting" or entry.items or entry.maps or entry.held_back:
         return timedelta()
     if reason and (leaves_incomplete(reason) or reason.code in ("page.emptied", "page.robots")):
         return timedelta()

@@ -19,6 +19,8 @@ UNREMARKABLE = FILTERED | {
     "page.not_there",
     "page.no_edition",
     "page.not_asked",
+    "page.map_listed",
+    "page.map_unchecked",
 }
 # Listed, but no later run could do better, so the run is still complete.
 GAPS = frozenset({"page.no_article", "page.blank", "page.emptied"})
@@ -31,6 +33,9 @@ BEYOND_REACH = GAPS | {
     "page.closed",
     "page.hit_closed",
     "page.withdrawn",
+    "map_service.exception",
+    "map_service.login",
+    "map_service.unknown",
 }
 _SHUT = ("page.login", "page.forbidden", "page.challenge")
 
@@ -59,6 +64,10 @@ OUTCOMES = {
     "engine.robots": "robots",
     "engine.paused": "paused",
     **dict.fromkeys(("engine.captcha", "engine.key_refused", "engine.quota", "engine.too_many"), "blocked"),
+    "map_service.unknown": "nothing_found",
+    "map_service.exception": "nothing_found",
+    "map_service.broken": "incomplete",
+    "map_service.login": "blocked",
 }
 
 

@@ -2,6 +2,8 @@
 
 from caifeng.crawl.frontier import Entry
 from caifeng.crawl.keeper import Keeper
+from caifeng.crawl.maps.services import keep_archived_layers
+from caifeng.crawl.maps.shelf import shelve, sift
 from caifeng.crawl.work import Work
 from caifeng.crawl.wrapping import AUTOMATIC, Wrapped, wrap
 from caifeng.extract.articles import Template, read_article
@@ -41,13 +43,18 @@ async def keep_again(work: Work, keeper: Keeper, entry: Entry) -> None:
         keeper.keep_row(entry, entry.address, await keeper.document_of(entry))
         work.agenda.settle(entry, entry.state, entry.reason)
         return
+    if entry.kind == "service":
+        await keep_archived_layers(work, entry)
+        return
     page = await work.archived_page(entry)
     wrapped = wrap(work.wrappers, page)
-    reading = as_wrapped(entry, page, read_as_archived(entry, page, work.site.template), wrapped)
+    reading, maps = sift(work, entry, page, read_as_archived(entry, page, work.site.template))
+    reading = as_wrapped(entry, page, reading, wrapped)
     facts, was_copy = entry.facts, entry.reason is not None and entry.reason.code == "page.duplicate"
     work.agenda.settle(entry, "stored" if was_copy else entry.state, None if was_copy else entry.reason)
     reading = _settle_kind(entry, reading, wrapped)
     was_due, entry.reread = entry.reread, True
+    shelve(work, entry, page, maps)
     await keeper.keep_page(entry, page, reading, wrapped)
     entry.reread = was_due
     entry.facts |= {name: value for name, value in facts.items() if name not in ("same_as", "introduction")}

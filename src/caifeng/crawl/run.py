@@ -153,7 +153,7 @@ class _Run:
         work, link = self._work, entry.link
         if reason := reason_to_skip(link, work.options, work.limits):
             self._agenda.settle(entry, "skipped", reason)
-        elif self._barren.is_spent(link) and not (entry.items or entry.facts.get("rows") or entry.fingerprint):
+        elif self._barren.is_spent(link) and not (entry.has_records or entry.facts.get("rows")):
             self._agenda.settle(entry, "skipped", Note("page.barren"))
         elif link.is_carried and entry.address:
             entry.reread = True
@@ -172,7 +172,7 @@ class _Run:
                 entry.has_failed = False
                 self._failures.clear()
                 has_grown = before != (self._keeper.article_count, self._columns.row_count)
-                self._barren.note(entry.link, has_grown or bool(entry.items or entry.fingerprint or entry.held_back))
+                self._barren.note(entry.link, has_grown or entry.has_records or entry.held_back)
         except Problem as problem:
             self._failures.add(entry, as_it_matters(problem.note, entry, bool(self._work.target.headers)))
         except Exception as error:  # one page that trips an extractor must not stop the rest

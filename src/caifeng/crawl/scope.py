@@ -73,7 +73,7 @@ def _is_home_of_more_than(section: Scope, page: ParsedPage) -> bool:
 
 
 def reason_to_skip(link: Link, options: Options, limits: Limits) -> Note | None:
-    if link.role == "start":
+    if link.role == "start" or (link.role == "service" and not link.depth):
         return None
     # Even a short look takes one more step when a list's own page held no rows.
     if options.only and link.role not in options.only and not (link.role == "next" and link.idle == 1):

@@ -7,6 +7,7 @@ from datetime import timedelta
 from itertools import islice
 
 from caifeng.crawl.frontier import Entry
+from caifeng.crawl.maps.notes import CHANGES, GAP, map_notes
 from caifeng.crawl.options import Options
 from caifeng.crawl.reasons import FILTERED, GAPS, NEEDS_BROWSER, OUTCOMES, UNREMARKABLE, leaves_incomplete
 from caifeng.extract.links import is_column_name
@@ -38,8 +39,11 @@ def summarise(report: RunReport, entries: Iterable[Entry], stop: list[Note], opt
     )
     outcome, notes = _verdict(report, met, stop, options)
     lost = [] if stop or options.is_recheck_alone else list(_lost_columns(met, options))
-    outcome = "gaps" if lost and outcome in ("complete", "nothing_new") else outcome
-    notes += [*lost, *_reach(report, met, options), *_first_edition(known.values())]
+    maps = list(map_notes(known.values(), report.started.timestamp() if report.started else None))
+    outcome = "complete" if outcome == "nothing_new" and any(note.code in CHANGES for note in maps) else outcome
+    has_gap = lost or any(note.code == GAP for note in maps)
+    outcome = "gaps" if has_gap and outcome in ("complete", "nothing_new") else outcome
+    notes += [*lost, *maps, *_reach(report, met, options), *_first_edition(known.values())]
     return replace(
         report, outcome=outcome, complete=outcome in ("complete", "nothing_new", "gaps"), notes=notes + report.notes
     )
@@ -58,7 +62,7 @@ def _verdict(report: RunReport, met: list[Entry], stop: list[Note], options: Opt
         faults = open_faults or Counter(page.reason.code for page in report.missed if page.reason.code in OUTCOMES)
         if not faults:
             return "nothing_found", [
-                Note("run.gone_silent" if report.held or report.items else "run.nothing_found"),
+                Note("run.gone_silent" if report.held or report.items or report.maps else "run.nothing_found"),
                 *notes,
             ]
         return OUTCOMES.get(faults.most_common(1)[0][0], "incomplete"), notes
@@ -150,7 +154,7 @@ def _is_article(entry: Entry) -> bool:
     if entry.reason and entry.reason.code == "page.robots":
         return False
     return entry.state != "failed" and (
-        entry.kind in ("article", "redirect") or "row_kept" in entry.facts or bool(entry.items)
+        entry.kind in ("article", "redirect") or "row_kept" in entry.facts or bool(entry.items or entry.maps)
     )
 
 
@@ -200,7 +204,7 @@ def _page_count(pages: list[Entry]) -> int:
 
 def _holds_record(entry: Entry, known: Mapping[str, Entry]) -> bool:
     for _ in range(3):  # a redirect to a copy of the original
-        if entry.fingerprint or entry.items or "row_kept" in entry.facts:
+        if entry.has_records or "row_kept" in entry.facts:
             return True
         entry = known.get(entry.facts.get("same_as", ""), entry)
     return False

@@ -67,7 +67,7 @@ class Visitor:
         """A good reply to a call that is no entry of its own."""
         reply = await self._fetcher.follow(call)
         if reply.status != 200:
-            raise self._fault(reply)
+            raise self.fault(reply)
         return reply
 
     async def take_step(self, step: Step) -> Listing:
@@ -106,13 +106,13 @@ class Visitor:
 
     def _arrival(self, url: str, reply: Reply) -> Arrival:
         if reply.status not in (200, 202, 203):
-            raise self._fault(reply)
+            raise self.fault(reply)
         is_page = _is_page(url, reply.headers.get("content-type", "")) and not reply.body.startswith(_FILE_SIGNATURES)
         if is_page and len(reply.body) > self._work.limits.page_bytes:
             raise Problem("page.limit", name="page_bytes", value=self._work.limits.page_bytes)
         return Arrival(url, reply.body, self._work.parse(reply.body, url) if is_page else None, reply)
 
-    def _fault(self, reply: Reply) -> Problem:
+    def fault(self, reply: Reply) -> Problem:
         status = reply.status
         if (wall := self.wall(reply)) and wall.note.code == "page.challenge":
             return wall

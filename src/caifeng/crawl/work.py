@@ -75,9 +75,11 @@ class Work:
         # A step's address and a row's JSON are the site's own calls, wherever it keeps them.
         if link.role == "start" or link.step or link.detail or scope is None or scope.on_site(url):
             return True
-        if link.role == "attachment" and scope.holds_file(url):
+        if link.role == "service" and not link.depth:  # the source's own address
             return True
-        return self.options.outside and link.role in ("row", "teaser", "part", "attachment")
+        if link.role in ("attachment", "map", "service") and scope.holds_file(url):
+            return True
+        return self.options.outside and link.role in ("row", "teaser", "part", "attachment", "map", "service")
 
     def offer(self, links: Iterable[Link]) -> None:
         links = filter(self.chosen.admits, links) if self.chosen else links

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from caifeng.demo.catalogue import build_catalogue, catalogue
+from caifeng.demo.map_library import build_map_library, map_library
 from caifeng.demo.server import DemoSite, serve_demo, served
 from caifeng.store.models import Source
 from caifeng.store.sources import forget_demo, save_source
@@ -17,8 +18,8 @@ def demo_sources() -> Iterator[list[Source]]:
     """They can be crawled for as long as this is open."""
     _bypass_proxy()
     forget_demo()
-    with serve_demo() as venues, served(build_catalogue()) as shelf:
-        yield [*map(_venue, venues), _catalogue(shelf)]
+    with serve_demo() as venues, served(build_catalogue()) as shelf, served(build_map_library()) as maps:
+        yield [*map(_venue, venues), _catalogue(shelf), _map_library(maps)]
 
 
 def _bypass_proxy() -> None:
@@ -36,3 +37,8 @@ def _catalogue(url: str) -> Source:
     source = save_source(SiteEntry(url, books["name"], books["group"]), is_demo=True)
     give_wrapper(source, books["group"], books["wrapper"])
     return source
+
+
+def _map_library(url: str) -> Source:
+    site = map_library()
+    return save_source(SiteEntry(url, site["name"], site["group"]), is_demo=True)

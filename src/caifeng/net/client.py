@@ -26,6 +26,7 @@ class Call:
     limit_name: str = "page_bytes"
     headers: Mapping[str, str] = field(default_factory=dict)
     body: bytes | None = None  # makes it a POST
+    is_head: bool = False
     proxy: str | None = None
     keep_start: bool = False  # cut an over-long body instead of refusing it
     wanted: Callable[[str], bool] | None = None  # given the content type; an unwanted body isn't read
@@ -80,7 +81,7 @@ class Client:
             ]
             headers["Cookie"] = "; ".join([*given, *(f"{name}={cookie.value}" for name, cookie in cookies.items())])
         async with self._session(checked=not (trusted or call.proxy)).request(
-            "GET" if call.body is None else "POST",
+            "HEAD" if call.is_head else "GET" if call.body is None else "POST",
             url.with_user(None),
             data=call.body,
             headers=headers,

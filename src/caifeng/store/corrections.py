@@ -29,12 +29,15 @@ from caifeng.tables.export.fields import fields_of
 _NOT_STATED = {
     *("source", "group", "column", "url", "collected", "flags", "venue", "wrapper", "linked_urls", "filled", "clicks"),
     *("attachments", "attachment_names", "attachment_text", "images", "activity_count", "news_count"),
+    *("regions", "position", "bbox", "service", "version", "formats", "crs", "keywords", "listed_on", "thumbnail"),
 }
 
 
 def correctable(kind: str, is_entered: bool = False) -> list[str]:
     """The fields of a kind that a user may write, an item's own apart."""
     stated = [field.name for field in fields_of(kind) if field.name not in _NOT_STATED]
+    if kind == "map":
+        return [name for name in stated if name != "name"]
     general = ("title", "published") if kind == "item" else ("title", "published", "body")
     return list(dict.fromkeys([*stated, *general, *["url"] * is_entered]))
 

@@ -13,6 +13,7 @@ from caifeng.store.bulk import chunks
 from caifeng.store.filters import NEWEST_FIRST, Filter, fetch, select, select_articles
 from caifeng.store.models import Record, Source
 from caifeng.store.pending import report, unwatched
+from caifeng.store.places import office_places, place_values
 from caifeng.store.records import as_value
 from caifeng.store.reports import report_of
 from caifeng.store.reprints import find_reprints, fold
@@ -54,8 +55,13 @@ def values_of(ids: Sequence[int], wanted: Filter, with_analysis: bool = False) -
         rows = list(filter(None, map(Record.objects.in_bulk(chunk).get, chunk)))
         with unwatched():
             added = analysis_fields(rows) if with_analysis else {}
+        places = office_places() if any(row.kind == "map" for row in rows) else None
         for row in rows:
             record = _value(row, sources[row.source_id], wanted)
+            if places and row.kind == "map":
+                record = replace(record, fields=record.fields | place_values(row, places))
+                if added and record.fields.get("keywords"):  # a layer's own are better than any worked out
+                    added[row.pk].pop("keywords")
             yield row.pk, replace(record, fields=record.fields | added[row.pk]) if added else record
         if with_analysis:
             report("export", done := done + len(chunk), len(ids))

@@ -10,10 +10,12 @@ from caifeng.records import Problem
 from caifeng.store.filters import Days, Filter
 from caifeng.store.models import Source, Topic, User
 from caifeng.store.values import storable
+from caifeng.text.map_filter import MapFilter
 
 PARTS = (
     *("q", "kind", "type", "group", "source", "column", "topic", "tone", "days", "since", "until"),
     *("held_since", "held_until", "collected_since", "collected_until", "new_since", "favourites"),
+    *("region", "box", "year", "scale"),
 )
 _LISTS = ("kind", "type", "group", "source", "column", "topic", "tone")
 _MOST_VALUES = 500
@@ -53,6 +55,7 @@ def filter_from_query(query: QueryDict | str, user: User | None = None) -> Filte
         new_since=datetime.fromtimestamp(second, UTC)
         if (second := _number(query, "new_since", _LAST_SECOND))
         else None,
+        maps=MapFilter.typed(_values(query, "region"), *(query.get(name, "") for name in ("box", "year", "scale"))),
         words=storable(query.get("q", "")),
         favourites_of=(user.pk if user else 0) if query.get("favourites") else None,
     )

@@ -13,6 +13,7 @@ from django.db.models import F, Q, QuerySet, TextField, Value
 from django.db.models.fields.json import KT
 from django.db.models.functions import Coalesce
 
+from caifeng.store.footprints import maps_among
 from caifeng.store.index import matching, update_index
 from caifeng.store.models import Analysis, Record, Source, Topic
 from caifeng.store.models.reading import Favourite
@@ -21,6 +22,7 @@ from caifeng.store.time_limit import time_limit
 from caifeng.store.tone import TONE
 from caifeng.store.topics import find_topic, match_new_records, members
 from caifeng.store.values import storable
+from caifeng.text.map_filter import MapFilter
 from caifeng.text.search import parse
 
 T = TypeVar("T")
@@ -56,6 +58,7 @@ class Filter:
     held: Days = Days()  # keeps only events, and those on at some time in these days
     collected: Days = Days()  # in each source's own time zone
     new_since: datetime | None = None  # first collected after this instant
+    maps: MapFilter = MapFilter()  # noqa: RUF009 (it is frozen)
     words: str = ""  # as typed into a search box
     keep_undated: bool = False
     with_copies: bool = False  # each notice's own events, as read from it alone
@@ -83,6 +86,7 @@ def _select(wanted: Filter, with_events: bool) -> QuerySet[Record]:
     rows = _with_words(_held(rows if with_events else rows.exclude(kind="activity"), wanted.held), wanted.words)
     if wanted.types:
         rows = rows.alias(type=EVENT_TYPE).filter(kind="activity", type__in=wanted.types)
+    rows = maps_among(rows, wanted.maps)
     if wanted.topics:
         rows = in_topics(rows, [find_topic(name) for name in wanted.topics], with_events)
     if wanted.tones:

@@ -143,7 +143,9 @@ def _has_failed(run: Run, report: RunReport, done_before: int) -> bool:
         return report.stored + report.unchanged <= done_before
     if report.outcome == "nothing_found":
         return not run.options.get("retry")  # a retry looks at a few pages only
-    return report.outcome in _FAILED or (report.outcome == "needs_browser" and not (report.held or report.items))
+    return report.outcome in _FAILED or (
+        report.outcome == "needs_browser" and not (report.held or report.items or report.maps)
+    )
 
 
 def _is_silent(report: RunReport) -> bool:

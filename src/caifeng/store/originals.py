@@ -24,7 +24,7 @@ class Copy:
 def archived_copy(record: Record) -> Copy | None:
     """Of a file, the archive holds only the text."""
     place = {"source_id": record.source_id, "key": record.key}
-    page = Page.objects.filter(**place).exclude(kind="file").first()
+    page = Page.objects.filter(**place).exclude(kind__in=("file", "service")).first()
     return Copy(page.fetched) if page and Archive.objects.filter(**place).exists() else None
 
 

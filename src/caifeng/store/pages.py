@@ -29,6 +29,7 @@ _ENTRY_FIELDS = (
     "facts",
     "score",
     "items",
+    "maps",
     "filled",
     "held_back",
     "has_failed",

@@ -20,6 +20,9 @@ def pair_up(old: list[Record], new: list[Record]) -> dict[int, Record]:
     """
     if not (old and new) or old[0].kind in ("news", "profile"):
         return dict(zip((row.position for row in new), old, strict=False))
+    if old[0].kind == "map":  # a file's one record, or a service's layers
+        by_name = {extracted_of(row)["fields"].get("name"): row for row in old}
+        return {row.position: by_name[name] for row in new if (name := row.fields.get("name")) in by_name}
     pairing = _Pairing(old, new)
     pairing.by_all_values()
     if old[0].kind == "activity":

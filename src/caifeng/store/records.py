@@ -18,15 +18,15 @@ from caifeng.urls import digest
 
 
 def save_records(source_id: int, run_id: int | None, pages: Mapping[str, list[records.Record]]) -> int:
-    """Replace each page's records, keeping what users did to them. Returns how many articles are new or changed."""
+    """Replace each page's records, keeping what users did to them. Returns the count of changed articles and maps."""
     held = defaultdict(list)
     for row in Record.objects.filter(source_id=source_id, kind__in=records.KINDS, key__in=list(pages)):
         held[row.key].append(row)
     added, touched = [], 0
     for key, found in pages.items():
         rows = list(_rows(source_id, run_id, key, found))
-        known = {row.digest for row in held[key] if row.kind == "news"}
-        touched += sum(row.kind == "news" and row.digest not in known for row in rows)
+        known = {row.digest for row in held[key] if row.kind in ("news", "map")}
+        touched += sum(row.kind in ("news", "map") and row.digest not in known for row in rows)
         added += rewrite_page(held[key], rows, run_id) if held[key] else rows
     Record.objects.bulk_create(added)
     return touched
@@ -53,6 +53,8 @@ def _rows(source_id: int, run_id: int | None, key: str, found: list[records.Reco
 def _digest(record: records.Record) -> str:
     """Of what a reader would call a change: a click count or a new column is none."""
     parts = (record.title, record.published, record.body, *map(record.fields.get, ("credit", "attachments", "images")))
+    if record.kind == "map":
+        parts += (record.flags, *map(record.fields.get, ("year", "scale", "size", "bbox")))
     return digest("\0".join(map(str, parts)).encode(errors="replace"))
 
 

@@ -109,6 +109,6 @@ async def _read_otherwise(work: Work, entries: list[Entry], result: Reextraction
 def _may_hold_records(entry: Entry) -> bool:
     is_left_out = entry.reason is not None and entry.reason.code in FILTERED | {"page.barren"} and not entry.fingerprint
     is_only_row = entry.kind != "file" and "row_kept" in entry.facts
-    is_readable = (entry.kind in ("article", "other", "file") and not is_only_row) or bool(entry.items)
+    is_readable = (entry.kind in ("article", "other", "file") and not is_only_row) or bool(entry.items or entry.maps)
     # A page that is held back has a redesign in its archive, and good records from before it.
     return bool(entry.address) and is_readable and not (is_left_out or entry.held_back)

@@ -14,6 +14,7 @@ from caifeng.store.pages import load_entries
 from caifeng.store.sources import display_name
 from caifeng.store.values import from_json
 
+_APART = ("item", "map")  # kinds with a count of their own
 _FROM_ROWS = ("source", "url", "group", "details", "started", "finished")
 
 
@@ -38,13 +39,14 @@ def run_lines(source: Source) -> QuerySet[Any]:
 def build_report(run: Run, stop: list[Note], notes: list[Note]) -> RunReport:
     options = Options(**from_json(run.options))
     # Where articles aren't kept, what is kept is counted in their place.
-    held = ["news"] if not options.kinds or "news" in options.kinds else [k for k in options.kinds if k != "item"]
-    records = Record.objects.filter(source_id=run.source_id, kind__in=(*held, "item"))
+    held = ["news"] if not options.kinds or "news" in options.kinds else [k for k in options.kinds if k not in _APART]
+    records = Record.objects.filter(source_id=run.source_id, kind__in=(*held, *_APART))
     counted = replace(
         _heading(run),
         notes=notes,
-        held=records.exclude(kind="item").count(),
+        held=records.exclude(kind__in=_APART).count(),
         items=records.filter(kind="item").count(),
+        maps=records.filter(kind="map").count(),
         new=records.filter(first_run=run).count(),
         changed=records.filter(changed_run=run).exclude(first_run=run).count(),
     )

@@ -41,7 +41,7 @@ def rewrite_page(held: list[Record], found: list[Record], run_id: int | None) ->
 def _rewrite(old: list[Record], new: list[Record], run_id: int | None) -> list[Record]:
     pairs = pair_up(old, new)
     paired = {row.pk for row in pairs.values()}
-    kept = list(_let_go([row for row in old if row.pk not in paired]))
+    kept = list(_let_go([row for row in old if row.pk not in paired], run_id))
     _arrange(pairs | dict(enumerate(kept, len(new))))
     for row in new:
         if before := pairs.get(row.position):
@@ -52,12 +52,14 @@ def _rewrite(old: list[Record], new: list[Record], run_id: int | None) -> list[R
     return [row for row in new if row.position not in pairs]
 
 
-def _let_go(rows: list[Record]) -> Iterator[Record]:
+def _let_go(rows: list[Record], run_id: int | None) -> Iterator[Record]:
     """Delete what the page no longer gives, but for what a user has corrected, deleted or made a favourite."""
     if not rows:
         return
     favourites = set(Favourite.objects.filter(record__in=rows).values_list("record_id", flat=True))
     kept = {row.pk for row in rows if row.deleted or row.pk in favourites or _has_own_corrections(row)}
+    # A map that its site has withdrawn stays in the catalogue. One that a new reading disowns was never there.
+    kept |= {row.pk for row in rows if row.kind == "map" and (run_id or VANISHED in row.flags)}
     gone = [row.pk for row in rows if row.pk not in kept]
     Record.objects.filter(same_as__in=gone).update(updated=timezone.now())  # they come into view
     Record.objects.filter(pk__in=gone).delete()

@@ -8,7 +8,7 @@ from django.db.models import Case, QuerySet, When
 from caifeng.store.filters import NEWEST_FIRST, Filter, fetch, select, select_once
 from caifeng.store.index import holds
 from caifeng.store.models import Record
-from caifeng.store.texts import text_of
+from caifeng.store.texts import Text, texts_from
 from caifeng.text.search import Query, Snippet, highlights, parse, snippets
 
 Pieces = list[tuple[str, bool]]  # plain text, each piece with whether it is highlighted
@@ -20,6 +20,11 @@ class Hit:
     title: Pieces
     snippet: Pieces
     is_in_attachment: bool  # the snippet is from an attachment, since the body has none of the words
+
+    @property
+    def snippet_label(self) -> str:
+        """The message that says where such a snippet is from."""
+        return "map.matched" if self.record.kind == "map" else "search.in_attachment"
 
 
 def search(wanted: Filter, *, every_record: bool = False) -> list[int]:
@@ -35,7 +40,8 @@ def hits(ids: Sequence[int], words: str) -> list[Hit]:
     """For one page of results."""
     rows = Record.objects.select_related("source").defer("extracted", "source__learned").in_bulk(ids)
     query = parse(words)
-    return [_hit(rows[pk], query) for pk in ids if pk in rows]
+    found = [rows[pk] for pk in ids if pk in rows]
+    return [_hit(record, text, query) for record, text in zip(found, texts_from(found), strict=True)]
 
 
 def ranked(rows: QuerySet[Record], query: Query | None) -> QuerySet[Record]:
@@ -43,8 +49,8 @@ def ranked(rows: QuerySet[Record], query: Query | None) -> QuerySet[Record]:
     return rows.order_by(*by_title, *NEWEST_FIRST, "id")
 
 
-def _hit(record: Record, query: Query | None) -> Hit:
-    title, body, attached = text_of(record).parts
+def _hit(record: Record, text: Text, query: Query | None) -> Hit:
+    title, body, attached = text.parts
     is_attached = bool(query and attached and not highlights(query, body) and highlights(query, attached))
     marked_title = Snippet((0, len(title)), highlights(query, title) if query else []).pieces(title)
     return Hit(record, marked_title, _snippet(attached if is_attached else body, query), is_attached)

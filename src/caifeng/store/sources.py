@@ -6,6 +6,7 @@ from caifeng.crawl.options import Target
 from caifeng.records import Problem
 from caifeng.store.database import home
 from caifeng.store.models import Source
+from caifeng.store.preferences import preference
 from caifeng.store.wrappers import active_wrappers, given_numbers
 from caifeng.tables.site_list import SiteEntry
 from caifeng.urls import page_key, typed_address
@@ -46,6 +47,7 @@ def target_of(source: Source) -> Target:
         wrapper_marks=given_numbers(source),
         focus=focus,
         strategy=source.focus.get("strategy", "best" if focus else ""),
+        places=preference("places", ""),
         headers=source.login,
     )
 

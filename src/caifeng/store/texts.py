@@ -1,13 +1,19 @@
 """The text of records, as search and analysis read it."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from functools import cache
+from operator import attrgetter
+from typing import Any
 
 from caifeng.records import Problem
 from caifeng.store.models import Record
+from caifeng.store.places import office_places, words_of_map
 from caifeng.store.values import storable
+from caifeng.text.places import Gazetteer
 
 _LARGEST_ID = 2**63 - 1
+_COLUMNS = ("id", "kind", "source_id", "title", "body", "fields", "corrections")
 
 
 @dataclass(frozen=True, slots=True)
@@ -17,7 +23,7 @@ class Text:
     source_id: int
     title: str
     body: str
-    attached: str
+    attached: str  # of a map, its regions and the other words that it is catalogued by
 
     @property
     def parts(self) -> tuple[str, str, str]:
@@ -36,15 +42,23 @@ class Text:
 def texts_of(ids: Iterable[int]) -> list[Text]:
     """In the order of their ids. What is in the trash has no text, and so is never analysed."""
     rows = Record.objects.filter(pk__in=list(ids), deleted=None).order_by("id")
-    return [_text(*row) for row in rows.values_list("id", "kind", "source_id", "title", "body", "fields")]
+    places = cache(office_places)
+    return [_text(places, *row) for row in rows.values_list(*_COLUMNS)]
 
 
 def text_of(record: Record) -> Text:
-    return _text(record.pk, record.kind, record.source_id, record.title, record.body, record.fields)
+    return texts_from([record])[0]
 
 
-def _text(pk: int, kind: str, source_id: int, title: str | None, body: str, fields: dict[str, object]) -> Text:
-    return Text(pk, kind, source_id, title or "", body, storable(str(fields.get("attachment_text") or "")))
+def texts_from(records: Iterable[Record]) -> list[Text]:
+    places = cache(office_places)
+    return [_text(places, *attrgetter(*_COLUMNS)(record)) for record in records]
+
+
+def _text(places: Callable[[], Gazetteer], *values: Any) -> Text:
+    pk, kind, source_id, title, body, fields, corrections = values
+    attached = words_of_map(fields, corrections, places()) if kind == "map" else fields.get("attachment_text")
+    return Text(pk, kind, source_id, title or "", body, storable(str(attached or "")))
 
 
 def find_record(number: int) -> Record:

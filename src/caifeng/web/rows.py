@@ -53,7 +53,7 @@ def rows_of(ids: Sequence[int], user: User, words: str = "") -> list[Row]:
             url=f"{start}{record.pk}/{end}",
             kind=record.kind,
             title=_title(hit, words),
-            snippet=[(t("search.in_attachment"), False), *hit.snippet] if hit.is_in_attachment else hit.snippet,
+            snippet=[(t(hit.snippet_label), False), *hit.snippet] if hit.is_in_attachment else hit.snippet,
             source=names.get(record.source_id, ""),
             column=record.column,
             published=record.day,
@@ -69,7 +69,8 @@ def rows_of(ids: Sequence[int], user: User, words: str = "") -> list[Row]:
 
 
 def heading_of(record: Record) -> str:
-    return _fields(record).get("name") or record.title or t("search.untitled")
+    name = None if record.kind == "map" else _fields(record).get("name")  # a layer's is for programs
+    return name or record.title or t("search.untitled")
 
 
 def held_text(record: Record) -> str:

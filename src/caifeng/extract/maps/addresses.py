@@ -11,8 +11,10 @@ _REQUESTS = {
     **dict.fromkeys(("getcoverage", "describecoverage"), "WCS"),
     "gettile": "WMTS",
 }
-_HINT = re.compile(r"w(?:[mfc]s|mts)|/ows|/rest/services|request=(?:get|describe)")
-_ENDPOINT = re.compile(r"/(wms|wfs|wcs|wmts|ows)(?:server|\.(?:cgi|php|ashx|axd|fcgi))?/?$", re.I)
+_HINT = re.compile(r"w(?:[mfc]s|mts)|/ows|mapserv|/rest/services|request=(?:get|describe)")
+_ENDPOINT = re.compile(
+    r"/(wms|wfs|wcs|wmts|ows|(?:qgis_)?mapserv(?!er))(?:server|\.(?:f?cgi|php|ashx|axd|exe))?/?$", re.I
+)
 _TILE_DOCUMENT = re.compile(r"/WMTSCapabilities\.xml$", re.I)
 _ARCGIS = re.compile(r"(.*?/rest/services/.+?)/(Map|Feature|Image)Server(?:/.*)?", re.I)
 _DIRECTORY = re.compile(r".*?/rest/services(?:/[^/.]+)?/?", re.I)
@@ -50,6 +52,11 @@ def service_addresses(url: str) -> list[ServiceAddress]:
     if _TILE_DOCUMENT.search(parts.path):
         return [_address("WMTS", parts, parts.path, _own_parameters(parts))]
     return _ogc(parts) or _arcgis(parts)
+
+
+def is_bare(url: str) -> bool:
+    """Whether only the end of its path suggests a service: `/wms/` may be a page about one, or about warehouses."""
+    return not re.search(r"(?i)[?&;](?:service|request)=|/rest/services|WMTSCapabilities", url)
 
 
 def _ogc(parts: SplitResult) -> list[ServiceAddress]:

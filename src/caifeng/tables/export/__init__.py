@@ -15,7 +15,7 @@ from caifeng.tables.export.jsonl import record_json
 __all__ = ["SUFFIXES", "Collection", "check_target", "record_json", "write", "write_dataset"]
 
 # Each has a module of its name here, imported on first use.
-SUFFIXES = (".xlsx", ".csv", ".jsonl", ".ics")
+SUFFIXES = (".xlsx", ".csv", ".jsonl", ".ics", ".geojson", ".xml")
 
 
 def check_target(path: Path) -> None:

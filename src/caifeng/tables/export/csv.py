@@ -21,7 +21,10 @@ from caifeng.tables.export.fields import (
 )
 from caifeng.tables.export.text import as_text
 
-_FIELDS = (*dict.fromkeys(field for kind in KINDS for field in fields_of(kind)), *ANALYSIS_FIELDS)
+_FIELDS = (
+    *dict.fromkeys(field for kind in KINDS for field in fields_of(kind) if field not in ANALYSIS_FIELDS),
+    *ANALYSIS_FIELDS,
+)
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "\n")  # a CR has become an LF by the time this is checked
 
 

@@ -13,7 +13,8 @@ from caifeng.tables.export.jsonl import plain, write_lines
 
 def write_dataset(path: Path, records: Iterable[Record]) -> None:
     """Write a line for each article. The records of one article must be adjacent."""
-    articles = (list(same) for _key, same in groupby(records, attrgetter("source", "url", "body")))
+    texts = (record for record in records if record.kind != "map")
+    articles = (list(same) for _key, same in groupby(texts, attrgetter("source", "url", "body")))
     with explained(path), aside(path) as draft:
         write_lines(draft, (_example(article) for article in articles if article[0].body))
 

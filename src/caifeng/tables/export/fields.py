@@ -23,12 +23,12 @@ class Field:
     words: str = ""  # the message file that words its values
 
 
-NEWS, ACTIVITY, PROFILE, ITEM = ("news",), ("activity",), ("profile",), ("item",)
+NEWS, ACTIVITY, PROFILE, MAP, ITEM = ("news",), ("activity",), ("profile",), ("map",), ("item",)
 
 # A kind's sheet shows its fields in this order.
 FIELDS = (
     Field("source", KINDS, 24),
-    Field("name", ACTIVITY + PROFILE, 34, rated=True),
+    Field("name", ACTIVITY + PROFILE + MAP, 34, rated=True),
     Field("type", ACTIVITY, 13, words="activity_type"),
     Field("start", ACTIVITY, 17, "date", rated=True),
     Field("end", ACTIVITY, 17, "date", rated=True),
@@ -56,15 +56,22 @@ FIELDS = (
     Field("introduction", ACTIVITY + PROFILE, 60, rated=True),
     Field("remarks", ACTIVITY, 24, rated=True),
     Field("stage", ACTIVITY, 13, words="stage"),
-    Field("title", NEWS + ACTIVITY, 48, rated=True),
+    Field("title", NEWS + ACTIVITY + MAP, 48, rated=True),
+    Field("region", MAP, 16, rated=True),
+    Field("regions", MAP, 26),
+    Field("year", MAP, 10, "year", rated=True),
+    Field("scale", MAP, 14, "number", rated=True),
+    Field("publisher", MAP, 26, rated=True),
+    Field("format", MAP, 12),
+    Field("size", MAP, 16, "number"),
     Field("published", NEWS + ACTIVITY, 17, "date", rated=True),
-    Field("column", NEWS + ACTIVITY, 14),
+    Field("column", NEWS + ACTIVITY + MAP, 14),
     Field("venue", ACTIVITY, 22),
     Field("credit", NEWS + ACTIVITY, 18, rated=True),
     Field("author", NEWS, 12, rated=True),
-    Field("body", NEWS, 70, rated=True),
+    Field("body", NEWS + MAP, 70, rated=True),
     Field("url", KINDS, 40, "link"),
-    Field("flags", NEWS + ACTIVITY, 24, many=True, words="flag"),
+    Field("flags", NEWS + ACTIVITY + MAP, 24, many=True, words="flag"),
     Field("linked_urls", ACTIVITY, 40, "link", many=True),
     Field("filled", ACTIVITY, 44),
     Field("attachment_names", NEWS, 26, many=True),
@@ -75,6 +82,15 @@ FIELDS = (
     Field("issuer", NEWS, 22),
     Field("signed", NEWS, 17, "date"),
     Field("clicks", NEWS + ACTIVITY, 12, "number"),
+    Field("service", MAP, 14),
+    Field("version", MAP, 12),
+    Field("bbox", MAP, 30, rated=True),
+    Field("position", MAP, 28),
+    Field("formats", MAP, 24, many=True),
+    Field("crs", MAP, 24, many=True),
+    Field("rights", MAP, 24),
+    Field("listed_on", MAP, 40, "link"),
+    Field("thumbnail", MAP, 40, "link"),
     Field("wrapper", ITEM, 16),
     Field("collected", KINDS, 17, "date"),
     Field("group", KINDS, 12),
@@ -93,7 +109,16 @@ RECORD_ATTRIBUTES = frozenset(Record.__slots__)
 
 @cache
 def fields_of(kind: str, analysed: bool = False) -> tuple[Field, ...]:
-    return tuple(field for field in FIELDS + ANALYSIS_FIELDS * analysed if kind in field.kinds)
+    fields = [field for field in FIELDS + ANALYSIS_FIELDS * analysed if kind in field.kinds]
+    return _of_map(fields) if kind == "map" else tuple(fields)
+
+
+def _of_map(fields: list[Field]) -> tuple[Field, ...]:
+    """A layer's name stands with its service, and it has keywords of its own."""
+    by_name = {field.name: field for field in (*fields, *ANALYSIS_FIELDS)}
+    names = [field.name for field in fields if field.name not in ("name", "keywords")]
+    at = names.index("bbox")
+    return tuple(by_name[name] for name in (*names[:at], "name", "keywords", *names[at:]))
 
 
 def is_analysed(record: Record) -> bool:
@@ -107,6 +132,11 @@ def value_of(record: Record, field: Field) -> Any:
 def shown(record: Record, field: Field, language: Language) -> Any:
     """The value for people to read: codes are worded and lists joined. Dates and numbers stay so."""
     value = value_of(record, field)
+    if field.name in ("region", "regions") and (regions := record.fields.get("regions")):
+        own, *above = regions[language]
+        return own if field.name == "region" else say("export.separator", language).join(above)
+    if field.name in ("bbox", "position") and value:
+        return ", ".join(f"{degrees:.6f}".rstrip("0").rstrip(".") for degrees in value)
     if isinstance(value, Mapping):
         return _origins(value, language)
     if isinstance(value, list | tuple):

@@ -53,7 +53,8 @@ def _slug(text: str) -> str:
 
 
 def _title(record: Record) -> str:
-    return " ".join(as_text(record.fields.get("name") or record.title).split())
+    name = None if record.kind == "map" else record.fields.get("name")
+    return " ".join(as_text(name or record.title).split())
 
 
 def _document(record: Record, language: Language) -> str:

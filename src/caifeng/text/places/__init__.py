@@ -8,9 +8,9 @@ from importlib.resources import files
 from typing import NamedTuple
 
 from caifeng.text.places.names import TOKEN, key, token_key
-from caifeng.text.places.table import Place, read_table, widest
+from caifeng.text.places.table import Place, is_city, read_table, widest
 
-__all__ = ["Gazetteer", "Mention", "Place", "gazetteer"]
+__all__ = ["WORLD", "Gazetteer", "Mention", "Place", "gazetteer"]
 
 _WORDS = tomllib.loads(files(__package__).joinpath("namesakes.toml").read_text("utf-8"))
 _AFTER = re.compile(
@@ -18,7 +18,7 @@ _AFTER = re.compile(
 )
 _BEFORE = re.compile(rf"\b(?:{'|'.join(_WORDS['before'])}) $")
 _DISTRICT = re.compile("(?<!市)(?:区(?![域划位县])|县(?![域级区市]))")
-_WORLD = "001"
+WORLD = "001"
 
 
 class Mention(NamedTuple):
@@ -67,7 +67,7 @@ class Gazetteer:
         if not (names := list(self._names(text))):
             return None
         plain = [name.codes[0] for name in names if len(name.codes) == 1 and not name.is_doubtful]
-        context = [code for code in context if code != _WORLD and self.get(code)]
+        context = [code for code in context if code != WORLD and self.get(code)]
         settled = [code for name in names if (code := self._settle(name, plain, context))]
         return Mention(self._region_of(settled), ", ".join(dict.fromkeys(name.text for name in names)))
 
@@ -85,7 +85,7 @@ class Gazetteer:
                     name, end = words, stop
             start, finish = tokens[at].start(), tokens[end - 1].end()
             if name and (codes := self._table.codes[name]) and _stands_as_place(text, start, finish):
-                is_doubtful = name in self._table.doubtful or bool(_is_city(codes[0]) and _DISTRICT.match(text, finish))
+                is_doubtful = name in self._table.doubtful or bool(is_city(codes[0]) and _DISTRICT.match(text, finish))
                 yield _Name(text[start:finish], widest(self._table, codes), is_doubtful)
             at = end
 
@@ -94,7 +94,7 @@ class Gazetteer:
         if len(name.codes) == 1 and not name.is_doubtful:
             # A city far from its heading is more likely a namesake too small for the table: Paris, under Texas.
             code = name.codes[0]
-            is_stray = _is_city(code) and context and not {*context, *neighbours} & {*lineage(code)[1:]}
+            is_stray = is_city(code) and context and not {*context, *neighbours} & {*lineage(code)[1:]}
             return None if is_stray else code
         for clue in [*neighbours, *context]:
             fitting = [code for code in name.codes if clue in lineage(code) or code in lineage(clue)]
@@ -109,11 +109,7 @@ class Gazetteer:
         lineages = [self._table.lineage(code) for code in dict.fromkeys(codes)]
         innermost = [line for line in lineages if not any(line[0] in other[1:] for other in lineages)]
         shared = [code for line in innermost[:1] for code in line if all(code in other for other in innermost)]
-        return self.get(shared[0]) if shared and (shared[0] != _WORLD or len(innermost) == 1) else None
-
-
-def _is_city(code: str) -> bool:
-    return code[0] == "g" and code[1:].isdigit()
+        return self.get(shared[0]) if shared and (shared[0] != WORLD or len(innermost) == 1) else None
 
 
 def _stands_as_place(text: str, start: int, end: int) -> bool:

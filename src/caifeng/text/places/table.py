@@ -20,6 +20,14 @@ class Place:
     position: tuple[float, float] | None = None  # latitude and longitude of a point within it
     parents: tuple[str, ...] = ()  # the codes of the regions directly above it
 
+    @property
+    def is_city(self) -> bool:
+        return is_city(self.code)
+
+
+def is_city(code: str) -> bool:
+    return code[0] == "g" and code[1:].isdigit()
+
 
 @dataclass(slots=True)
 class Table:

@@ -9,7 +9,7 @@ from caifeng.tables.export.fields import worded
 from caifeng.tables.export.xlsx.book import Book
 from caifeng.tables.export.xlsx.table import Heading, Table
 
-_COUNTS = ("held", "items", "new", "changed", "pages", "stored", "unchanged", "skipped", "failed", "waiting")
+_COUNTS = ("held", "items", "maps", "new", "changed", "pages", "stored", "unchanged", "skipped", "failed", "waiting")
 _OUTCOME = 1  # its position in a row
 
 # Each heading's `report_sheet.*` message, width and style.

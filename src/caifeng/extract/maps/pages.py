@@ -1,0 +1,73 @@
+"""What a crawled page has of maps, and what is left of its reading without them."""
+
+from dataclasses import replace
+
+from caifeng.extract.links import is_file, web_address
+from caifeng.extract.maps.addresses import service_addresses
+from caifeng.extract.maps.index_pages import listed_maps
+from caifeng.extract.maps.words import TITLE_PARTS
+from caifeng.extract.page import ParsedPage
+from caifeng.extract.reading import Reading
+from caifeng.records import Article, ListedMap, Row
+
+_MARKS_OF_SERVICES = ("wms", "wfs", "wcs", "wmts", "/ows", "/rest/services", "request=", "mapserv")
+_SERIES = 3  # maps; fewer, on a page with a date, are what a piece of news is about
+
+
+def maps_on(page: ParsedPage, reading: Reading, place_changes: str = "") -> list[ListedMap]:
+    return [] if _is_only_text(reading) else listed_maps(page, place_changes)
+
+
+def service_links(page: ParsedPage, reading: Reading) -> list[str]:
+    """The addresses that look like a service's."""
+    if _is_only_text(reading):
+        return []
+    hrefs = [node.attrs.get("href") or "" for node in page.tree.css("a[href]")]
+    if not _may_name_service(" ".join(hrefs)):
+        return []
+    urls = (web_address(page, href) for href in dict.fromkeys(hrefs) if _may_name_service(href))
+    return [url for url in urls if url and service_addresses(url)]
+
+
+def _may_name_service(text: str) -> bool:
+    return any(map(text.lower().__contains__, _MARKS_OF_SERVICES))
+
+
+def _is_only_text(reading: Reading) -> bool:
+    """Most pages of most sites are such articles, and are spared any search."""
+    article = reading.article
+    return (
+        reading.kind == "article"
+        and article is not None
+        and article.published is not None
+        and not (article.attachments or article.images or "<a " in article.html)
+    )
+
+
+def without_maps(reading: Reading, maps: list[ListedMap]) -> Reading:
+    """An index page is no article, and its files are no column's rows."""
+    if reading.kind == "article" and reading.article and _is_news(reading.article, maps):
+        return reading
+    urls = {each.url for each in maps}
+    listing, rows = reading.listing, _other_rows(reading.rows, urls)
+    if listing and 2 * len(others := _other_rows(listing.items, urls)) > len(listing.items):
+        return replace(reading, listing=replace(listing, items=others, total=None), rows=rows)
+    if reading.kind == "home":
+        return Reading("home", rows=[row for row in rows if not is_file(row.url)])
+    return Reading("list")
+
+
+def _is_news(article: Article, maps: list[ListedMap]) -> bool:
+    listed = sum(map(len, {f"{each.title} {each.description or ''}" for each in maps}))
+    return article.published is not None and (len(maps) < _SERIES or 2 * listed < len(article.body))
+
+
+def _other_rows(rows: list[Row], urls: set[str]) -> list[Row]:
+    return [row for row in rows if row.url.partition("#")[0] not in urls]
+
+
+def heading_of(page: ParsedPage) -> str:
+    headings = (" ".join(node.text().split()) for node in page.tree.css("h1"))
+    title = node.text() if (node := page.tree.css_first("title")) else ""
+    first = TITLE_PARTS.split(" ".join(title.split()))[0].strip()
+    return next((heading for heading in headings if heading and heading in first), first)
