@@ -43,11 +43,12 @@ class Follower:
             return
         if scope and scope.on_site(entry.address):
             is_article = reading.kind == "article"
-            self._work.offer(
+            links = (
                 self._of_article(entry, page, reading, scope)
                 if is_article
                 else self._of_other(entry, page, reading, scope, marks)
             )
+            self._work.offer(link for link in links if not entry.lists_map(link.url))
 
     def _of_article(self, entry: Entry, page: ParsedPage, reading: Reading, scope: Scope) -> Iterator[Link]:
         if reading.article and not is_too_old(reading.article.published, self._work.options):

@@ -100,6 +100,9 @@ class Entry:
     def has_records(self) -> bool:
         return bool(self.fingerprint or self.items or self.maps)
 
+    def lists_map(self, url: str) -> bool:
+        return bool(self.maps) and Link(url, "map").key in self.maps
+
     @property
     def is_recheckable(self) -> bool:
         """It holds an article that has an address of its own."""

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from caifeng.crawl.columns import deeper
 from caifeng.crawl.copies import Copies, fingerprint
-from caifeng.crawl.frontier import Entry, Link
+from caifeng.crawl.frontier import Entry
 from caifeng.crawl.harvest import Story, news_records, profile_record, row_story
 from caifeng.crawl.work import Work
 from caifeng.crawl.wrapping import NOT_WRAPPED, Wrapped
@@ -158,7 +158,7 @@ class Keeper:
         if story.article.attachments or not story.article.body:
             entry.facts["has_files"] = True
         for url, name in self._files_of(story):
-            if entry.maps and Link(url, "map").key in entry.maps:
+            if entry.lists_map(url):
                 continue  # a record of its own, and often very large
             file = self._agenda.offer(
                 replace(deeper(entry), url=url, role="attachment", label=name, parent=entry.key, depth=entry.link.depth)
