@@ -8,7 +8,7 @@ from typing import Any
 from django.db.models import Count
 
 from caifeng.store.facets import facets_of
-from caifeng.store.filters import EVENT_TYPE, Filter, fetch, select, select_once
+from caifeng.store.filters import EVENT_TYPE, NEWEST_FIRST, Filter, fetch, select, select_once
 from caifeng.store.hot_words import HotWords, hot_words
 from caifeng.store.models import Topic
 from caifeng.store.ranking import Score, rank
@@ -36,6 +36,7 @@ class TopicOverview:
     sources: list[Bar]
     hot: HotWords | None
     best: list[Score]
+    newest: list[Score]
     missed: list[Score]
 
 
@@ -85,11 +86,14 @@ def _topic_overview(topic: Topic) -> TopicOverview:
     for day, tone, count in select_once(wanted).values_list("day", "analysis__tone").annotate(count=Count("id")):
         tones[tone or ""][day] = tones[tone or ""].get(day, 0) + count
     ranking = rank(topic, Filter())
+    scores = {score.record_id: score for score in ranking.above}
+    newest = select_once(wanted).order_by(*NEWEST_FIRST, "id").values_list("id", flat=True)[:RANKED]
     return TopicOverview(
         total=len(ranking.above),
         tones=dict(tones),
         sources=count_by("source", wanted),
         hot=hot_words(wanted, TOPIC_WORDS),
         best=ranking.above[:RANKED],
+        newest=[scores[pk] for pk in newest if pk in scores],
         missed=ranking.below[:RANKED],
     )

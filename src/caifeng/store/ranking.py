@@ -7,7 +7,7 @@ from django.core.cache import cache
 from django.db.models import QuerySet
 
 from caifeng.store.filters import Filter, fetch, select_articles
-from caifeng.store.models import Match, Record, Topic
+from caifeng.store.models import Match, Record, Source, Topic
 from caifeng.store.texts import text_of
 from caifeng.store.topics import checked_threshold, match_new_records, members
 from caifeng.urls import digest
@@ -36,6 +36,11 @@ class Ranked:
     score: float
     words: list[str]  # that explain the match
     is_marked: bool
+
+    @property
+    def shown_score(self) -> str:
+        """Rounded down, so that a near miss never shows the threshold's own figure."""
+        return f"{int(self.score * 100 + 1e-6) / 100:.2f}"
 
 
 def rank(topic: Topic, wanted: Filter, threshold: float | None = None) -> Ranking:
@@ -70,8 +75,11 @@ def explained(scores: Sequence[Score]) -> list[Ranked]:
 
 
 def shown_records(ids: Sequence[int]) -> dict[int, Record]:
-    rows = Record.objects.filter(deleted=None).select_related("source")
-    return rows.defer("evidence", "extracted").in_bulk(ids)
+    records = Record.objects.filter(deleted=None).defer("evidence", "extracted").in_bulk(ids)
+    sources = Source.objects.in_bulk({record.source_id for record in records.values()})
+    for record in records.values():
+        record.source = sources[record.source_id]
+    return records
 
 
 def _words(topic: Topic, records: list[Record]) -> dict[int, list[str]]:

@@ -3,11 +3,13 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import chain, count
 
 from django.db import IntegrityError, transaction
 from django.db.models import F, QuerySet
 
 from caifeng.records import Problem
+from caifeng.store.access import may_edit
 from caifeng.store.models import Mark, Match, Pending, Record, Source, Topic, User
 from caifeng.store.models.topics import NAME_LENGTH
 from caifeng.store.pending import Within, catch_up
@@ -114,6 +116,23 @@ def ancestors(topic: Topic) -> list[Topic]:
             break
         line.append(other)
     return line
+
+
+def possible_parents(topic: Topic, user: User) -> list[tuple[int, Topic]]:
+    """With their depths. A subtopic adds to its parent's records, so the parent must be the user's to change."""
+    below = {own.pk for _, own in tree(topic)} if topic.pk else set()
+    present = topic.parent_id if topic.pk else None
+    return [
+        (depth, other)
+        for depth, other in tree()
+        if other.pk not in below and (other.pk == present or may_edit(user, other.owner_id, "topics"))
+    ]
+
+
+def free_name(name: str) -> str:
+    """The name, with a number after it if a topic has it already."""
+    name, taken = _tidy(name)[: NAME_LENGTH - 10], set(Topic.objects.values_list("name", flat=True))
+    return next(own for own in chain([name], (f"{name} ({n})" for n in count(2))) if own not in taken)
 
 
 def tree(top: Topic | None = None) -> Iterator[tuple[int, Topic]]:

@@ -44,6 +44,7 @@ class Preview:
     between: int  # records left out of the list, between the best and the last
     last: list[Ranked]
     missed: list[Ranked]
+    refused: list[Ranked]  # the latest that are marked not relevant
 
     @property
     def is_estimate(self) -> bool:
@@ -76,16 +77,18 @@ def preview(study: Study, threshold: float) -> Preview:
     assert study.answer
     scores = {pk: score for pk, score, _ in study.answer["scores"]}
     above = [pk for pk in scores if scores[pk] >= threshold]
-    parts = above[:BEST], above[BEST:][-NEAR:], list(scores)[len(above) :][:NEAR]
-    records, marks = shown_records([pk for part in parts for pk in part]), dict(study.question["marks"])
+    marks = dict(study.question["marks"])
+    unwanted = [pk for pk in reversed(marks) if not marks[pk]]
+    parts = above[:BEST], above[BEST:][-NEAR:], list(scores)[len(above) :][:NEAR], unwanted[:NEAR]
+    records = shown_records([pk for part in parts for pk in part])
     words = explain_by(study.answer["model"], [text_of(record) for record in records.values()])
-    best, last, missed = (
-        [Ranked(records[pk], Topic(), scores[pk], words[pk], pk in marks) for pk in part if pk in records]
+    best, last, missed, refused = (
+        [Ranked(records[pk], Topic(), scores.get(pk, 0), words[pk], pk in marks) for pk in part if pk in records]
         for part in parts
     )
     count = round(sum(weight for _, score, weight in study.answer["scores"] if score >= threshold))
-    between = max(len(above) - BEST - NEAR, 0)
-    return Preview(count, study.answer["read"], study.answer["total"], best, between, last, missed)
+    between = count - len(best) - len(last) if above[BEST + NEAR :] else 0
+    return Preview(count, study.answer["read"], study.answer["total"], best, between, last, missed, refused)
 
 
 def _prepared() -> tuple[Space, Sample, dict[int, Placed]]:

@@ -1,5 +1,6 @@
 """Tags and filters that every template has."""
 
+from collections.abc import Iterable
 from datetime import date, datetime, timedelta
 from typing import Any
 
@@ -11,11 +12,13 @@ from django.utils.html import format_html, format_html_join
 from django.utils.safestring import mark_safe
 
 from caifeng.crawl.web_search import shown_address
+from caifeng.store.sources import display_name
 from caifeng.web import words
 
 register = template.Library()
 register.simple_tag(words.t, name="t")
 register.filter(words.worded)
+register.filter(display_name)
 
 _UNITS = (("days", timedelta(days=1)), ("hours", timedelta(hours=1)), ("minutes", timedelta(minutes=1)))
 
@@ -29,6 +32,11 @@ def named(value: object, prefix: str) -> str:
 @register.filter
 def number(value: float | None) -> str:
     return "" if value is None else f"{value:,}"
+
+
+@register.filter
+def listed(values: Iterable[str]) -> str:
+    return words.t("export.separator").join(values)
 
 
 @register.filter
