@@ -4,7 +4,7 @@ from contextlib import ExitStack
 import pytest
 from kit import Caifeng, Site
 
-pytest_plugins = ["store_kit", "web_kit", "teach_kit"]
+pytest_plugins = ["store_kit", "web_kit", "teach_kit", "topic_kit"]
 
 # A shell starts a background job with Ctrl-C ignored, and the commands under test would inherit that.
 signal.signal(signal.SIGINT, signal.default_int_handler)

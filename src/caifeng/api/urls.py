@@ -1,5 +1,11 @@
 """The routes for other programs."""
 
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from caifeng.api import feeds, rest
+
+urlpatterns = [
+    path("api/v1/", rest.routes()),
+    path("feeds/<int:user>/<slug:signature>/records.atom", feeds.atom, name="feed-atom"),
+    path("feeds/<int:user>/<slug:signature>/events.ics", feeds.calendar, name="feed-calendar"),
+]

@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
-from datetime import date, datetime
+from datetime import date, datetime, time
 from typing import cast
 from zoneinfo import ZoneInfo
 
@@ -60,6 +60,13 @@ def _digest(record: records.Record) -> str:
 
 def published_of(row: Record) -> date | None:
     return datetime.combine(row.day, row.time) if row.day and row.time is not None else row.day
+
+
+def published_instant(row: Record) -> datetime | None:
+    """For a format that has no plain dates. Noon falls on the page's own day for most readers, wherever they are."""
+    if not row.day or not date.min.year < row.day.year < date.max.year:
+        return None
+    return datetime.combine(row.day, time(12) if row.time is None else row.time, ZoneInfo(row.source.zone))
 
 
 def as_value(row: Record, source: Source) -> records.Record:

@@ -5,8 +5,9 @@ from collections.abc import Iterable, Mapping, Sequence
 from caifeng.crawl.options import Target
 from caifeng.records import Problem
 from caifeng.store.database import home
-from caifeng.store.models import Source
+from caifeng.store.models import Source, User
 from caifeng.store.preferences import preference
+from caifeng.store.values import storable
 from caifeng.store.wrappers import active_wrappers, given_numbers
 from caifeng.tables.site_list import SiteEntry
 from caifeng.urls import page_key, typed_address
@@ -27,6 +28,14 @@ def save_source(entry: SiteEntry, **settings: object) -> Source:
     if source and source.login and "login" not in stated:
         del stated["url"]  # another spelling may be another origin, which the login wasn't given for
     return Source.objects.update_or_create(key=page_key(entry.url), defaults=stated)[0]
+
+
+def add_source(address: str, owner: User, name: str = "", group: str = "") -> tuple[Source, bool]:
+    """With the usual settings, and whether it is new. One that the office has already stays as it is."""
+    if not (url := typed_address(storable(address))):
+        raise Problem("api.bad_address", value=storable(address))
+    given = {"url": url, "name": storable(name).strip(), "group": storable(group).strip(), "owner": owner}
+    return Source.objects.get_or_create(key=page_key(url), defaults=given)
 
 
 def set_focus(source: Source, given: Mapping[str, object]) -> None:

@@ -13,7 +13,14 @@ DEFAULT_AUTO_FIELD = store.DEFAULT_AUTO_FIELD
 LOGGING_CONFIG = store.LOGGING_CONFIG
 TIME_ZONE = store.TIME_ZONE
 
-INSTALLED_APPS = [*store.INSTALLED_APPS, "caifeng.web", "django.forms", "django.contrib.staticfiles", "django_htmx"]
+INSTALLED_APPS = [
+    *store.INSTALLED_APPS,
+    "caifeng.web",
+    "django.forms",
+    "django.contrib.staticfiles",
+    "django_htmx",
+    "ninja",  # or its page of docs would load from a CDN
+]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",

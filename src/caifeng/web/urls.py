@@ -17,6 +17,8 @@ _SUBJECTS = (
     "schedules",
     "alerts",
     "briefings",
+    "tokens",
+    "feeds",
 )
 
 urlpatterns = [

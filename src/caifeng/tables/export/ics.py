@@ -20,15 +20,19 @@ _CLOSING = b"END:VCALENDAR\r\n"
 
 
 def write(path: Path, collection: Collection, language: Language) -> None:
+    with path.open("wb") as file:
+        file.writelines(pieces(collection, language, say("export.calendar", language)))
+
+
+def pieces(collection: Collection, language: Language, name: str) -> Iterator[bytes]:
+    """Events go out one at a time, so that a large calendar is never in memory."""
     calendar = Calendar()
     calendar.add("version", "2.0")
     calendar.add("prodid", "-//caifeng//caifeng//EN")
-    calendar.add("x-wr-calname", say("export.calendar", language))
-    with path.open("wb") as file:
-        # Events go out one at a time, so that a large calendar is never in memory.
-        file.write(calendar.to_ical().removesuffix(_CLOSING))
-        file.writelines(event.to_ical() for event in _events(collection, language))
-        file.write(_CLOSING)
+    calendar.add("x-wr-calname", as_text(name))
+    yield calendar.to_ical().removesuffix(_CLOSING)
+    yield from (event.to_ical() for event in _events(collection, language))
+    yield _CLOSING
 
 
 def _events(collection: Collection, language: Language) -> Iterator[Event]:
