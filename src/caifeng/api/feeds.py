@@ -31,16 +31,16 @@ _OPENING = 2000  # characters of a record's text
 @require_safe
 @conditional_page
 def atom(request: Request, user: int, signature: str) -> HttpResponse:
-    reader = _admitted(request, user, signature)
-    with translation.override(_locale(reader)):
-        subscription = subscription_of(request, reader)
+    request.user = _admitted(request, user, signature)
+    with translation.override(_locale(request.user)):
+        subscription = subscription_of(request)
         feed = Atom1Feed(
             title=printable(subscription.title),
             link=full_address(request, f"{reverse('records')}?{subscription.filtering.query}"),
             description="",
             language=LOCALES[language()],
             feed_url=full_address(request, request.get_full_path()),
-            feed_guid=uuid5(NAMESPACE_URL, f"caifeng:{reader.date_joined}:{subscription.query}").urn,
+            feed_guid=uuid5(NAMESPACE_URL, f"caifeng:{request.user.date_joined}:{subscription.query}").urn,
         )
     ids = latest_records(subscription.filtering.wanted)
     records = Record.objects.defer("evidence", "extracted").prefetch_related("source").in_bulk(ids)
@@ -55,9 +55,9 @@ def atom(request: Request, user: int, signature: str) -> HttpResponse:
 def calendar(request: Request, user: int, signature: str) -> HttpResponse:
     from caifeng.tables.export.ics import pieces
 
-    reader = _admitted(request, user, signature)
-    with translation.override(_locale(reader)):
-        subscription = subscription_of(request, reader)
+    request.user = _admitted(request, user, signature)
+    with translation.override(_locale(request.user)):
+        subscription = subscription_of(request)
         wanted = subscription.filtering.wanted
         found = dict(values_of(sorted(current_events(wanted, timezone.localdate())), wanted))
         events = Collection(

@@ -9,7 +9,6 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
 from caifeng.store.feeds import ENTRIES, PAST_DAYS, feed_query, saved_view
-from caifeng.store.models import User
 from caifeng.store.preferences import preference
 from caifeng.store.sources import source_names
 from caifeng.store.tokens import feed_signature, revoke_feeds
@@ -30,13 +29,13 @@ class Subscription:
         return f"{self.name} · {t('web.name')}"
 
 
-def subscription_of(request: Request, user: User) -> Subscription:
+def subscription_of(request: Request) -> Subscription:
     """One to a saved view follows that view."""
     query = feed_query(request.GET)
-    view = saved_view(query, user)
+    view = saved_view(query, request.user)
     if view is None and query.startswith("view="):
         raise Http404
-    filtering = Filtering(request, view.query if view else query, user=user)
+    filtering = Filtering(request, view.query if view else query)
     words = t("export.separator").join(chip.label for chip in filtering.chips)
     return Subscription(query, filtering, view.name if view else words or t("api.all_records"))
 
@@ -51,7 +50,7 @@ def full_address(request: HttpRequest, path: str) -> str:
 @needs("download")
 def feeds(request: Request) -> HttpResponse:
     user = request.user
-    subscription = subscription_of(request, user)
+    subscription = subscription_of(request)
     key = [user.pk, feed_signature(user, subscription.query)]
     context = {
         "subscription": subscription,
