@@ -7,6 +7,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import replace
+from datetime import date
 from threading import Event, Thread
 from typing import Annotated
 
@@ -59,7 +60,7 @@ def _fill_with_demo(stack: ExitStack) -> None:
     from caifeng.store.queue import options_for
     from caifeng.store.runs import request_run
 
-    sources = [*stack.enter_context(demo_sources()), stack.enter_context(demo_search())]
+    sources = [*stack.enter_context(demo_sources(date.today())), stack.enter_context(demo_search())]
     runs = [request_run(source, replace(options_for(source), delay=0, own_host=True)) for source in sources]
     with live_progress(runs) as tick:
         faults = collect(runs, tick)

@@ -11,6 +11,7 @@ from caifeng.crawl.frontier import HostMemory
 from caifeng.crawl.options import Options, Settings, Target
 from caifeng.crawl.pace import Pace
 from caifeng.crawl.robots import Robots
+from caifeng.crawl.web_search import SCHEME
 from caifeng.net.client import Call, Client, Reply
 from caifeng.net.policy import AddressPolicy
 from caifeng.records import Problem
@@ -30,7 +31,8 @@ class Fetcher:
     def __init__(
         self, target: Target, options: Options, settings: Settings, download: Download, pace: Pace, memory: HostMemory
     ) -> None:
-        own_host = [urlsplit(_on_the_wire(spellings(target.url)[0])).hostname or ""] if options.own_host else []
+        start = spellings(target.url)[0].replace(SCHEME, "http://", 1)
+        own_host = [urlsplit(_on_the_wire(start)).hostname or ""] if options.own_host else []
         self._client = Client(AddressPolicy.allowing([*settings.intranet, *own_host]), options.accept_certificate)
         self._login = (_origin(target.url), target.headers) if target.headers else None
         self._download = download

@@ -177,7 +177,8 @@ class Keeper:
             for pair in zip(page.attachments, page.attachment_names, strict=True)
         ]
         is_poster = bool(article.images) and "poster_only" in news_flags(article, [])
-        posters = [(url, article.title or "") for url in article.images[:_POSTERS]] if is_poster else []
+        pictures = [url for url in article.images if not url.partition("?")[0].lower().endswith(".svg")]
+        posters = [(url, article.title or "") for url in pictures[:_POSTERS]] if is_poster else []
 
         def is_wanted(url: str, is_picture: bool) -> bool:
             known = self._agenda.entries.get(page_key(url))

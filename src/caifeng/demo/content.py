@@ -2,7 +2,7 @@
 
 import tomllib
 from dataclasses import dataclass, field
-from datetime import date
+from datetime import date, timedelta
 from importlib.resources import files
 from typing import Any
 
@@ -57,16 +57,24 @@ class Content:
         return sorted(rows, key=lambda row: (row.pinned, row.published.isoformat()), reverse=True)
 
 
-def load_sites() -> list[Content]:
+def load_sites(today: date | None = None) -> list[Content]:
+    """Given a day, the sites also have notices of the days around it."""
     names = sorted(file.name for file in files(__package__).joinpath("sites").iterdir())
-    return [_content(read_data(f"sites/{name}")) for name in names if name.endswith(".toml")]
+    return [_content(read_data(f"sites/{name}"), today) for name in names if name.endswith(".toml")]
 
 
-def _content(data: dict[str, Any]) -> Content:
+def _content(data: dict[str, Any], today: date | None) -> Content:
+    if today:
+        data["rows"] += [_dated(row, today) for row in read_data("coming.toml").get(data["name"], ())]
     layout = read_data(f"layouts/{data['layout']}.toml")
     rows = [DemoArticle(**{"path": layout["paths"]["article"].format(**row)} | row) for row in data["rows"]]
     data |= {"layout": layout, "about": About(**data["about"]), "rows": rows}
     return Content(**data)
+
+
+def _dated(row: dict[str, Any], today: date) -> dict[str, Any]:
+    published, day = today - timedelta(days=row.pop("days_ago")), today + timedelta(days=row.pop("days_ahead"))
+    return row | {"published": published, "body": row["body"].format(day=day), "events": 1}
 
 
 def read_data(path: str) -> dict[str, Any]:

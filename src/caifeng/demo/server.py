@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
+from datetime import date
 from functools import partial
 from http import HTTPStatus
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -32,10 +33,10 @@ class DemoSite:
 
 
 @contextmanager
-def serve_demo(first_port: int = 0) -> Iterator[list[DemoSite]]:
+def serve_demo(first_port: int = 0, today: date | None = None) -> Iterator[list[DemoSite]]:
     with ExitStack() as stack:
         ports = count(first_port) if first_port else repeat(0)
-        yield [_site(site, stack.enter_context(served(build_pages(site), next(ports)))) for site in load_sites()]
+        yield [_site(site, stack.enter_context(served(build_pages(site), next(ports)))) for site in load_sites(today)]
 
 
 def _site(content: Content, url: str) -> DemoSite:

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
+from datetime import date
 
 from caifeng.demo.catalogue import build_catalogue, catalogue
 from caifeng.demo.map_library import build_map_library, map_library
@@ -14,11 +15,11 @@ from caifeng.tables.site_list import SiteEntry
 
 
 @contextmanager
-def demo_sources() -> Iterator[list[Source]]:
+def demo_sources(today: date | None = None) -> Iterator[list[Source]]:
     """They can be crawled for as long as this is open."""
     _bypass_proxy()
     forget_demo()
-    with serve_demo() as venues, served(build_catalogue()) as shelf, served(build_map_library()) as maps:
+    with serve_demo(today=today) as venues, served(build_catalogue()) as shelf, served(build_map_library()) as maps:
         yield [*map(_venue, venues), _catalogue(shelf), _map_library(maps)]
 
 

@@ -3,6 +3,7 @@
 import os
 import sqlite3
 from contextlib import closing
+from importlib import import_module
 from importlib.resources import files
 from pathlib import Path
 
@@ -48,12 +49,30 @@ def _upgrade() -> None:
         raise Problem("store.newer", place=str(home()))
     if applied == ours:
         return
-    if applied and connection.vendor == "sqlite":
+    if connection.vendor == "sqlite":
+        if not applied:
+            _create()
+            return
         with closing(sqlite3.connect(home() / f"before-upgrade-{max(applied)[:4]}.sqlite3")) as copy:
             connection.connection.backup(copy)
     from django.core.management import call_command
 
     call_command("migrate", verbosity=0, skip_checks=True)
+
+
+def _create() -> None:
+    """Straight from the models, which is ten times quicker than replaying the migrations."""
+    from django.db.migrations.loader import MigrationLoader
+    from django.db.migrations.recorder import MigrationRecorder
+
+    recorder = MigrationRecorder(connection)
+    recorder.ensure_schema()
+    with connection.schema_editor() as editor:
+        for model in apps.get_models():
+            editor.create_model(model)
+        import_module("caifeng.store.migrations.0002_tokens").create(apps, editor)
+        for app, name in sorted(MigrationLoader(None).disk_migrations):
+            recorder.record_applied(app, name)
 
 
 def _applied_migrations() -> set[str]:
