@@ -24,6 +24,7 @@ MENU = {
     "read": (
         Entry("home", "/"),
         Entry("records", "/records/"),
+        Entry("maps", "/maps/"),
         Entry("topics", "/topics/"),
         Entry("analysis", "/analysis/"),
         Entry("briefings", "/briefings/"),

@@ -54,7 +54,10 @@ FORM_RENDERER = "caifeng.web.forms.Renderer"
 LANGUAGE_CODE = "zh-hans"
 
 STATIC_URL = "/static/"
-STATICFILES_DIRS = [("plotly", str(distribution("plotly").locate_file("plotly/package_data")))]
+STATICFILES_DIRS = [
+    ("plotly", str(distribution("plotly").locate_file("plotly/package_data"))),
+    ("leaflet", str(distribution("django-leaflet").locate_file("leaflet/static/leaflet"))),
+]
 WHITENOISE_USE_FINDERS = True  # from the packages themselves, with no step that collects them
 
 # Nothing is built from the Host header: links in mail use the address that the admin has set.

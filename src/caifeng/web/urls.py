@@ -11,6 +11,7 @@ _SUBJECTS = (
     "teach",
     "discover",
     "records",
+    "maps",
     "topics",
     "analysis",
     "checks",

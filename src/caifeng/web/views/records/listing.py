@@ -23,6 +23,7 @@ PAGE_SIZE = 20
 _COLUMNS = {
     "news": ("published", "column", "credit", "author"),
     "activity": ("start", "type", "place", "presenters", "organizers"),
+    "map": ("region", "year", "scale", "publisher", "format"),
     "profile": ("city", "founded", "area_m2", "collection_size", "staff_count"),
 }
 

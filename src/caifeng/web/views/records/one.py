@@ -17,6 +17,7 @@ from caifeng.store.tone import TONES
 from caifeng.store.versions import versions_of
 from caifeng.web.pages import Request
 from caifeng.web.rows import badges_of, heading_of, held_text, highlighted, label_of
+from caifeng.web.views.maps.facts import panel_of
 from caifeng.web.views.records.evidence import difference, marked_text, values_of
 from caifeng.web.words import t
 
@@ -37,6 +38,8 @@ def record(request: Request, pk: int) -> HttpResponse:
         "is_found_attached": any(is_marked for _, is_marked in attached),
         "images": article.fields.get("images"),
     }
+    if row.kind == "map":
+        return render(request, "maps/record.html", context | panel_of(row) | {"attachment_text": None})
     return render(request, "records/text.html", context)
 
 
