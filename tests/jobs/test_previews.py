@@ -1,12 +1,15 @@
 """From a pasted address to a run's report, with a real worker and sites on loopback."""
 
+import ssl
 from itertools import pairwise
 from threading import Event
 
 import psutil
 import pytest
+import trustme
 from kit import Answer, column, home, plain_site, titles, wait_until
 
+from caifeng.demo.server import serve_demo
 from caifeng.store.collecting import Collecting, save_collecting
 from caifeng.store.health import health_of
 from caifeng.store.models import Record, Source
@@ -79,6 +82,29 @@ def test_each_address_gets_its_state_and_the_login_goes_with_its_own(office, ser
     private = serve(plain_site(3))
     looked_at(office, private.url, login={"Cookie": "id=1"})
     assert {asked.headers.get("cookie") for asked in private.log if asked.path != "/robots.txt"} == {"id=1"}
+
+
+def test_a_look_finds_the_columns_behind_a_home_page_s_headings(office, start_worker):
+    allow_loopback()
+    start_worker()
+    with serve_demo() as sites:
+        found = looked_at(office, *(site.url for site in sites[:3]))
+    assert {each.name for each in found[0].columns} == {"新闻动态", "活动预告", "通知公告"}
+    assert all(len(finding.columns) > 1 and finding.samples for finding in found)
+
+
+def test_a_broken_certificate_is_named_and_can_be_accepted(office, serve, start_worker):
+    tls = ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
+    trustme.CA().issue_cert("127.0.0.1").configure_cert(tls)
+    allow_loopback()
+    start_worker()
+    assert looked_at(office, serve(plain_site(3), tls).url)[0].state == "certificate"
+    client, probe = office.client("operator"), Probe.objects.get()
+    client.post(f"/sources/add/{probe.preview_id}/again/", {"again": probe.pk, "accept_certificate": "on"})
+    wait_until(lambda: not is_probing())
+    assert finding_of(Probe.objects.get()).state == "working"
+    client.post(f"/sources/add/{probe.preview_id}/", {"probe": probe.pk, "start": "on"})
+    wait_until(lambda: len(held()) == 3)
 
 
 def test_looks_and_a_run_keep_one_pace_and_a_look_outlives_its_process(office, serve, start_worker):

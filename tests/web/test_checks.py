@@ -1,10 +1,8 @@
 """Spot checks: the sample, the verdicts and the figures."""
 
 import csv
-from dataclasses import replace
 
 import pytest
-from django.conf import settings
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
@@ -91,7 +89,7 @@ def test_an_item_is_judged_on_the_fields_of_its_own_wrapper(office):
 
 def test_refusals_keep_the_form(office, monkeypatch):
     assert "no record here to draw" in draw(office)
-    monkeypatch.setattr(settings, "LIMITS", replace(settings.LIMITS, spot_check_records=5))
+    monkeypatch.setenv("CAIFENG_LIMIT_SPOT_CHECK_RECORDS", "5")
     refused = draw(office, size=6, name=office.record.title)
     assert "spot_check_records" in refused
     assert 'value="古籍修复讲座"' in refused

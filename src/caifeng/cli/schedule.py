@@ -53,7 +53,8 @@ def add(
 ) -> None:
     if not (sources or group):
         raise Problem("schedule.no_target")
-    when = _recurrence(every, at, on, cron) | {"start": parse_day(start), "end": parse_day(end), "hours": _hours(hours)}
+    when = _recurrence(every, at, on, cron)
+    when |= {"start": parse_day(start), "end": parse_day(end), "hours": _hours(hours)}
     _open()
     from django.db import transaction
 

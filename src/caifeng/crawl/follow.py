@@ -72,7 +72,8 @@ class Follower:
         if is_own and reading.listing:
             paging = self._columns.turn(entry, reading.listing, marks)
         if is_own and ((scope.folder == "/" and not is_chosen) or not reading.listing):
-            yield from _teasers(reading.rows, onward, scope)
+            teasers = list(_teasers(reading.rows, onward, scope))
+            yield from _headings_as_menu(teasers) if "menu" in self._work.options.only else teasers
         if is_own or came.row:
             yield from _frames(page, came, scope)
         if is_own:
@@ -112,6 +113,13 @@ def _teasers(rows: Iterable[Row], onward: Link, scope: Scope) -> Iterator[Link]:
         # With no date, a block of links to other sites or to files is more likely friends and forms than news.
         if link.date or (scope.on_site(link.url) and not is_file(link.url)):
             yield link
+
+
+def _headings_as_menu(teasers: list[Link]) -> Iterator[Link]:
+    """A block's heading may pass for a teaser. A first look follows no teaser, and would miss its column."""
+    folders = {link.url.rstrip("/").rpartition("/")[0] + "/" for link in teasers}
+    for link in teasers:
+        yield replace(link, role="menu", date=None) if is_column_name(link.label) or link.url in folders else link
 
 
 def _columns_elsewhere(page: ParsedPage, pattern: Link, scope: Scope) -> Iterator[Link]:

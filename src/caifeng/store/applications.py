@@ -5,9 +5,8 @@ from datetime import datetime
 from django.db.models import F
 from django.utils import timezone
 
-from caifeng.crawl.options import Settings
 from caifeng.records import Problem
-from caifeng.store.database import home
+from caifeng.store.collecting import office_settings
 from caifeng.store.leases import is_held
 from caifeng.store.models import Source
 from caifeng.store.models.lessons import Application
@@ -34,7 +33,7 @@ def _apply(due: Application) -> None:
 
     outcome: dict[str, object] = {"done": due.asked, "fault": ["teach.failed", {}]}
     try:
-        done = apply_wrappers(due.source, Settings.from_environment(home()))
+        done = apply_wrappers(due.source, office_settings())
         outcome |= {"ended": timezone.now(), "misfits": done.misfits, "fault": None}
     except Problem as problem:
         is_overtaken = problem.note.code == "store.running"

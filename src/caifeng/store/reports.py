@@ -33,7 +33,8 @@ def report_of(run: Run) -> RunReport:
 def run_lines(source: Source) -> QuerySet[Any]:
     """Newest first, with the few figures of each report that a list shows."""
     figures = (f"report__{name}" for name in ("outcome", "new", "changed", "failed"))
-    return source.runs.order_by("-id").values("id", "started", "finished", "options", "is_scheduled", "done", *figures)
+    runs: QuerySet[Any] = source.runs.order_by("-id")
+    return runs.values("id", "started", "finished", "options", "is_scheduled", *figures)
 
 
 def build_report(run: Run, stop: list[Note], notes: list[Note]) -> RunReport:

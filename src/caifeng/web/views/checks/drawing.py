@@ -3,7 +3,6 @@
 from typing import Any
 
 from django import forms
-from django.conf import settings
 from django.db.models import Count, Q
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -13,6 +12,7 @@ from django.views.decorators.http import require_POST
 
 from caifeng.store.access import editable
 from caifeng.store.checks import Order, checkable, delete_check, draw, kinds_in
+from caifeng.store.collecting import office_limits
 from caifeng.store.models.checks import SpotCheck
 from caifeng.web.filtering import Filtering
 from caifeng.web.forms import Form
@@ -61,7 +61,7 @@ def add(request: Request) -> HttpResponse:
             given = dict(form.cleaned_data)
             order = Order(kind=kind, fields=given.pop("judged"), **given)
             scope = [chip.label for chip in filtering.chips]
-            return redirect("sampled", draw(request.user, filtering.wanted, scope, order, settings.LIMITS).pk, 1)
+            return redirect("sampled", draw(request.user, filtering.wanted, scope, order, office_limits()).pk, 1)
     kinds = [(name, count, filtering.link(of=name)) for name, count in counts.items()]
     return render(request, "checks/add.html", {"filtering": filtering, "form": form, "kind": kind, "kinds": kinds})
 

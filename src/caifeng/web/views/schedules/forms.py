@@ -74,7 +74,7 @@ class ScheduleForm(WhenForm):
     def __init__(self, data: Any, user: User, schedule: Schedule) -> None:
         super().__init__(data, initial=_initial(schedule))
         groups = dict.fromkeys([*schedules.schedulable_groups(user), *filter(None, [schedule.pk and schedule.group])])
-        sources = {*editable_sources(user), *filter(None, [schedule.pk and schedule.source])}
+        sources = {*editable_sources(user), *([schedule.source] if schedule.source else [])}
         target = self.fields["target"]
         assert isinstance(target, forms.ChoiceField)
         target.choices = [

@@ -41,14 +41,14 @@ _CHANGES: dict[str, Callable[[dict[str, Any]], dict[str, object]]] = {
     "pause": lambda given: {"is_paused": True},
     "unpause": lambda given: {"is_paused": False},
     "group": lambda given: {"group": given["group"]},
-    "priority": lambda given: {"priority": given["priority"]},
+    "priority": lambda given: {"priority": given["priority"] or 0},
 }
 
 
 class ActForm(forms.Form):
     act = forms.ChoiceField(choices=[(name, name) for name in (*_RUNS, *_CHANGES, "schedule", "export", "delete")])
     group = forms.CharField(required=False, max_length=200)
-    priority = forms.TypedChoiceField(required=False, choices=[(n, n) for n in PRIORITIES], coerce=int, empty_value=0)
+    priority = forms.TypedChoiceField(required=False, choices=[(n, n) for n in PRIORITIES], coerce=int)
     frequency = forms.ChoiceField(required=False, choices=[(name, name) for name in FREQUENCIES])
 
 

@@ -2,7 +2,6 @@
 
 from django.http import HttpResponse, QueryDict
 
-from caifeng.crawl.web_search import SCHEME
 from caifeng.store import source_list
 from caifeng.store.access import may_edit
 from caifeng.store.schedules import FREQUENCIES
@@ -48,8 +47,7 @@ def _row(request: Request, row: Listed) -> dict[str, object]:
 
 @needs("download")
 def export(request: Request) -> HttpResponse:
-    sites = (row.source for row in matching(request.GET) if not row.source.url.startswith(SCHEME))
-    return exported(sorted(sites, key=lambda source: source.pk))
+    return exported([row.source for row in matching(request.GET)])
 
 
 def matching(query: QueryDict) -> list[Listed]:

@@ -9,6 +9,7 @@ from django.http import HttpResponse
 from django.utils import timezone
 from django.utils.http import content_disposition_header
 
+from caifeng.crawl.web_search import SCHEME
 from caifeng.records import Note, Problem
 from caifeng.store.collecting import office_limits
 from caifeng.store.models import Source
@@ -28,7 +29,9 @@ Site = tuple[SiteEntry, dict[str, Any]]
 def exported(sources: list[Source]) -> HttpResponse:
     from caifeng.tables.site_list.writing import site_list_workbook
 
-    response = HttpResponse(site_list_workbook(list(map(_entry, sources)), language()), content_type=_XLSX)
+    # A search has no address that a list could hold.
+    sites = sorted((source for source in sources if not source.url.startswith(SCHEME)), key=lambda source: source.pk)
+    response = HttpResponse(site_list_workbook(list(map(_entry, sites)), language()), content_type=_XLSX)
     name = f"{t('web.menu_sources')}-{timezone.localdate()}.xlsx"
     response["Content-Disposition"] = content_disposition_header(True, name) or ""
     return response

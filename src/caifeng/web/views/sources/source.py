@@ -4,6 +4,7 @@ from typing import Any
 
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
 
 from caifeng.store.access import may, may_edit
 from caifeng.store.models import Source
@@ -28,11 +29,13 @@ _RUNS = 10
 def show(request: Request, pk: int) -> HttpResponse:
     source = get_object_or_404(Source.objects.select_related("owner"), pk=pk)
     if not source.url:  # the records entered by hand are all there is to it
-        return redirect(f"/records/?source={pk}")
+        return redirect(f"{reverse('records')}?source={pk}")
     [row] = with_figures(listed([source]))
     page = page_of(request, run_lines(source), _RUNS)
     newest = held_records().filter(source=source).order_by("-day", "-time", "id").values_list("pk", flat=True)
-    records = held_records().only("title", "kind", "day", "column", "url").in_bulk(ids := list(newest[:_RECORDS]))
+    records = (
+        held_records().only("title", "kind", "day", "column", "url", "fields").in_bulk(ids := list(newest[:_RECORDS]))
+    )
     context = {
         "source": source,
         "listed": row,

@@ -3,7 +3,6 @@
 from typing import Any
 
 from django import forms
-from django.conf import settings
 from django.http import HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_POST
@@ -11,6 +10,7 @@ from django.views.decorators.http import require_POST
 from caifeng.jobs.lessons import answer_lesson
 from caifeng.records import Problem
 from caifeng.store import lessons
+from caifeng.store.collecting import office_limits
 from caifeng.store.lesson_edits import Editor
 from caifeng.store.shelves import open_page
 from caifeng.web.pages import Request
@@ -40,7 +40,7 @@ class EditForm(forms.Form):
 @require_POST
 def change(request: Request, pk: int) -> HttpResponse:
     draft, page = own_lesson(request, pk)
-    region, form = open_page(draft.source_id, page, settings.LIMITS), EditForm(request.POST)
+    region, form = open_page(draft.source_id, page, office_limits()), EditForm(request.POST)
     try:
         if not form.is_valid():
             raise Problem("teach.page_changed")

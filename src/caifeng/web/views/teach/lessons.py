@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from django.conf import settings
 from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
@@ -13,6 +12,7 @@ from caifeng.jobs.lessons import answer_lesson, offer_columns
 from caifeng.records import Note, Problem
 from caifeng.store import lessons
 from caifeng.store.access import editable
+from caifeng.store.collecting import office_limits
 from caifeng.store.lesson_edits import address_part
 from caifeng.store.models import Source
 from caifeng.store.models.lessons import Lesson
@@ -91,7 +91,7 @@ def _highlights(draft: Lesson, plan: Plan, page: HeldPage) -> list[dict[str, Any
     read: dict[str, list[int]] = {}
     if draft.text:
         read = places_read(
-            Wrapper.loads(draft.text, settings.LIMITS), open_page(draft.source_id, page, settings.LIMITS)
+            Wrapper.loads(draft.text, office_limits()), open_page(draft.source_id, page, office_limits())
         )
     highlights = []
     for column in plan.columns:
@@ -106,7 +106,7 @@ def _highlights(draft: Lesson, plan: Plan, page: HeldPage) -> list[dict[str, Any
 
 def copy(request: Request, pk: int) -> HttpResponse:
     draft, page = own_lesson(request, pk)
-    markup = mark_safe(copy_of(open_page(draft.source_id, page, settings.LIMITS)))
+    markup = mark_safe(copy_of(open_page(draft.source_id, page, office_limits())))
     response = render(request, "teach/copy.html", {"copy": markup})
     response["Content-Security-Policy"] = _COPY_POLICY
     return response

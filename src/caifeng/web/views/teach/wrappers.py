@@ -3,7 +3,6 @@
 from pathlib import PurePath
 from typing import Any
 
-from django.conf import settings
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
@@ -14,6 +13,7 @@ from django_htmx.http import HttpResponseClientRefresh
 from caifeng.records import Note, Problem
 from caifeng.store import lessons, wrapper_history
 from caifeng.store.access import editable
+from caifeng.store.collecting import office_limits
 from caifeng.store.models import Record, Source, WrapperVersion
 from caifeng.store.models.lessons import Application
 from caifeng.store.shelves import find_pages, shelves
@@ -67,7 +67,7 @@ def overview(request: Request, pk: int) -> HttpResponse:
 def _open_file(request: Request, source: Source, file: Any) -> HttpResponse:
     if (text := decode(file.read())) is None or "\0" in text:
         raise Problem("teach.not_text", file=file.name)
-    draft = lessons.begin_from_file(request.user, source, text, PurePath(file.name).stem, settings.LIMITS)
+    draft = lessons.begin_from_file(request.user, source, text, PurePath(file.name).stem, office_limits())
     return redirect("lesson", draft.pk)
 
 
@@ -110,7 +110,7 @@ def download(request: Request, pk: int) -> HttpResponse:
 
 @require_POST
 def edit(request: Request, pk: int) -> HttpResponse:
-    return redirect("lesson", lessons.begin_from_version(request.user, _own_version(request, pk), settings.LIMITS).pk)
+    return redirect("lesson", lessons.begin_from_version(request.user, _own_version(request, pk), office_limits()).pk)
 
 
 @require_POST
