@@ -12,6 +12,7 @@ from django.utils import timezone
 from kit import Answer, article, column, plain_site, titles, wait_until
 
 from caifeng.jobs.duties import Duty
+from caifeng.records import Note
 from caifeng.store.health import health_of
 from caifeng.store.log import LOG_BYTES, log_path, trim_log
 from caifeng.store.models import Record, Run, SearchText, Source
@@ -172,7 +173,7 @@ def test_a_command_s_source_is_revisited_and_rechecked_within_its_budget(store, 
     wait_until(lambda: source.runs.count() == 3)
     recheck = ended(source)
     assert (recheck.outcome, recheck.needs_attention, len(held(source))) == ("nothing_new", False, 13)
-    assert [note.code for note in recheck.notes] == ["worker.budget_spent"]
+    assert Note("run.rechecked", {"count": 6, "days": 36500}) in recheck.notes
     assert 1 < len(articles_asked(site)) <= 1 + 6
     site.log.clear()
     Schedule.objects.update(next_run_at=timezone.now())

@@ -122,7 +122,7 @@ def finish_run(lease: Lease, stop: list[Note], notes: list[Note], *, has_failed:
     settle_venue(run.source_id)
     note_leads(run)
     if run.is_scheduled and options_of(run).recheck and stop:
-        stop, notes = _drop_unchecked(run, stop, notes)
+        _drop_unchecked(run)
     report = build_report(run, stop, notes)
     if has_failed:
         report = replace(report, outcome="incomplete", complete=False, notes=stop)
@@ -132,14 +132,10 @@ def finish_run(lease: Lease, stop: list[Note], notes: list[Note], *, has_failed:
     run.save(update_fields=["report", "waiting", "resume_at"])
 
 
-def _drop_unchecked(run: Run, stop: list[Note], notes: list[Note]) -> tuple[list[Note], list[Note]]:
+def _drop_unchecked(run: Run) -> None:
     """Known articles that a recheck didn't come to must not wait for the next revisit."""
     unchecked = Page.objects.filter(source_id=run.source_id, run=run, state="waiting", kind__in=FINAL_KINDS)
-    left = unchecked.update(state="unchanged", run=None)
-    run.waiting = max(run.waiting - left, 0)
-    if run.waiting or stop[-1].code != "run.max_pages":
-        return stop, notes
-    return [], [*notes, Note("worker.budget_spent", stop[-1].values | {"left": left})]
+    run.waiting = max(run.waiting - unchecked.update(state="unchanged", run=None), 0)
 
 
 def _end_of_pause(run: Run, report: RunReport) -> datetime | None:

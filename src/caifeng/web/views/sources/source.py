@@ -7,7 +7,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 
 from caifeng.store.access import may, may_edit
-from caifeng.store.models import Source
+from caifeng.store.models import Record, Source
 from caifeng.store.previews import ticked_columns
 from caifeng.store.reports import run_lines
 from caifeng.store.schedules import schedules_of, timetable_of
@@ -33,9 +33,8 @@ def show(request: Request, pk: int) -> HttpResponse:
     [row] = with_figures(listed([source]))
     page = page_of(request, run_lines(source), _RUNS)
     newest = held_records().filter(source=source).order_by("-day", "-time", "id").values_list("pk", flat=True)
-    records = (
-        held_records().only("title", "kind", "day", "column", "url", "fields").in_bulk(ids := list(newest[:_RECORDS]))
-    )
+    ids = list(newest[:_RECORDS])
+    records = Record.objects.only("title", "kind", "day", "column", "url", "fields").in_bulk(ids)
     context = {
         "source": source,
         "listed": row,
