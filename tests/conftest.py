@@ -1,6 +1,7 @@
 import signal
 from contextlib import ExitStack
 
+import database_kit
 import pytest
 from kit import Caifeng, Site
 
@@ -12,7 +13,8 @@ signal.signal(signal.SIGINT, signal.default_int_handler)
 
 @pytest.fixture
 def caifeng(tmp_path):
-    return Caifeng(tmp_path)
+    yield Caifeng(tmp_path)
+    database_kit.forget(tmp_path / "home")
 
 
 @pytest.fixture

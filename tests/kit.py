@@ -14,6 +14,8 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from threading import Thread
 from urllib.parse import parse_qsl, urlsplit
 
+import database_kit
+
 
 @dataclass
 class Answer:
@@ -191,6 +193,7 @@ class Caifeng:
         # Compiling Scrapy and Django anew for each command would double the time that the tests take.
         kept.pop("PYTHONDONTWRITEBYTECODE", None)
         self.env = kept | {"CAIFENG_HOME": str(folder / "home"), "CAIFENG_LANG": "en"}
+        self.env |= database_kit.settings_for(folder / "home")
 
     def start(self, *arguments, **env):
         command = [sys.executable, "-m", "caifeng", *map(str, arguments)]
@@ -218,6 +221,9 @@ class Caifeng:
         return [json.loads(line) for line in (self.folder / name).read_text("utf-8").splitlines()]
 
     def query(self, sql):
+        if database_kit.KIND:
+            rows = database_kit.server().query(sql, database_kit.name_for(self.folder / "home"))
+            return [tuple(json.dumps(v) if isinstance(v, dict | list) else v for v in row) for row in rows]
         with closing(sqlite3.connect(self.folder / "home/caifeng.sqlite3", timeout=60)) as database, database:
             return database.execute(sql).fetchall()
 

@@ -1,24 +1,31 @@
-"""A real SQLite store for each test, in this process."""
+"""A real store for each test, in this process."""
 
 import os
 import shutil
 from datetime import date
 from itertools import count
 
+import database_kit
 import pytest
 from django.db import connection
 
 from caifeng.records import Record
 from caifeng.store.database import configure, open_store
+from caifeng.store.location import database_settings
 
-os.environ.pop("CAIFENG_DATABASE_URL", None)  # never a developer's own database
+# Never a developer's own servers. The kind of database is fixed now, and each test then points at its own.
+os.environ.pop("CAIFENG_BROKER_URL", None)
+os.environ["CAIFENG_DATABASE_URL"] = f"{database_kit.KIND}://127.0.0.1:1/none" if database_kit.KIND else ""
 configure("caifeng.web.settings")  # the test modules import models
 
 
 def _point_at(folder, monkeypatch):
     connection.close()
     monkeypatch.setenv("CAIFENG_HOME", str(folder))
-    monkeypatch.setitem(connection.settings_dict, "NAME", str(folder / "caifeng.sqlite3"))
+    for name, value in database_kit.settings_for(folder).items():
+        monkeypatch.setenv(name, value)
+    for name, value in database_settings().items():
+        monkeypatch.setitem(connection.settings_dict, name, value)
 
 
 @pytest.fixture(scope="session")
@@ -40,6 +47,7 @@ def store(empty_store, tmp_path, monkeypatch):
     matching._space.cache_clear()
     yield Store(tmp_path / "home")
     connection.close()
+    database_kit.forget(tmp_path / "home")
 
 
 class Store:

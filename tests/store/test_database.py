@@ -4,6 +4,9 @@ import subprocess
 import sys
 from contextlib import closing
 
+import database_kit
+import pytest
+
 
 def shape(folder):
     """Each table's columns, references and indexes, whatever their order and their generated names."""
@@ -23,6 +26,7 @@ def shape(folder):
         return tables, set(database.execute("SELECT app, name FROM django_migrations"))
 
 
+@pytest.mark.skipif(bool(database_kit.KIND), reason="reads SQLite's own tables")
 def test_a_new_store_is_just_what_the_migrations_make(empty_store, tmp_path):
     command = [sys.executable, "-m", "django", "migrate", "--settings", "caifeng.store.settings"]
     subprocess.run(command, env=os.environ | {"CAIFENG_HOME": str(tmp_path)}, check=True, capture_output=True)

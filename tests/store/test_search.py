@@ -18,10 +18,7 @@ def found(words="", **parts):
     return search(Filter(words=words, **parts))
 
 
-@pytest.mark.parametrize("has_index", [True, False], ids=["fts5", "another database"])
-def test_search_finds_exactly_what_a_scan_finds(store, monkeypatch, has_index):
-    if not has_index:
-        monkeypatch.setattr(index, "NARROWERS", {})
+def test_search_finds_exactly_what_a_scan_finds(store):
     chance = random.Random(6)
     texts = [["".join(chance.choices(PIECES, k=chance.randrange(size))) for size in (6, 30, 6)] for _ in range(120)]
     rows = {store.add(body, title, attachment_text=file).pk: (title, body, file) for title, body, file in texts}

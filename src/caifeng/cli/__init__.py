@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from caifeng import __version__
-from caifeng.cli import brief, find, mcp, review, schedule, serve, user, worker
+from caifeng.cli import brief, find, mcp, review, schedule, serve, upkeep, user, worker
 from caifeng.cli.analyse import analyse
 from caifeng.cli.clusters import clusters
 from caifeng.cli.common import help_text, terminal
@@ -42,7 +42,7 @@ COMMANDS: tuple[Callable[..., None], ...] = (crawl, probe, export, extract, reex
 for command in COMMANDS:
     app.command(help=help_text(command.__name__))(command)
 app.add_typer(wrapper, name="wrapper")
-for module in (find, review, serve, worker, schedule, brief, user, mcp):
+for module in (find, review, serve, worker, schedule, brief, user, mcp, upkeep):
     app.add_typer(module.commands)
 
 _PANEL = analysis_help("panel_analysis")

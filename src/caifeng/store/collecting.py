@@ -13,6 +13,7 @@ from caifeng.crawl.options import Settings
 from caifeng.limits import Limits
 from caifeng.records import Problem
 from caifeng.store.database import home
+from caifeng.store.own_files import shared
 from caifeng.store.preferences import preference, set_preference
 from caifeng.urls import typed_address
 
@@ -47,6 +48,7 @@ def office_settings() -> Settings:
         contact=given.contact or saved.contact,
         intranet=(*given.intranet, *saved.intranet),
         robots_exempt=(*given.robots_exempt, *saved.robots_exempt),
+        vocabulary=shared("vocabulary.toml", given.vocabulary),
         engines=saved_engines() | given.engines,
     )
 

@@ -1,8 +1,6 @@
-"""Finding, creating and upgrading the store."""
+"""Opening, creating and upgrading the store."""
 
 import os
-import sqlite3
-from contextlib import closing
 from importlib import import_module
 from importlib.resources import files
 from pathlib import Path
@@ -10,27 +8,38 @@ from pathlib import Path
 import django
 from django.apps import apps
 from django.db import DatabaseError, connection
-from platformdirs import user_data_path
 
 from caifeng.records import Problem
+from caifeng.store.dialects import dialect
+from caifeng.store.dialects.dialect import run
+from caifeng.store.location import home
 
+__all__ = [
+    "applied_migrations",
+    "configure",
+    "create_tables",
+    "drop_tables",
+    "home",
+    "known_migrations",
+    "open_store",
+    "place",
+]
 
-def home() -> Path:
-    return Path(os.environ.get("CAIFENG_HOME") or user_data_path("caifeng", appauthor=False)).expanduser().absolute()
+_UNFINISHED = "store_unfinished"  # a table that stands while the others are being made
 
 
 def open_store() -> None:
     """Make the store ready for use, creating it on first use."""
-    from filelock import FileLock
-
+    configure()
     try:
         home().mkdir(mode=0o700, parents=True, exist_ok=True)
-        configure()
-        with FileLock(home() / "upgrade.lock"):
+        with dialect().lock("upgrade"):
             if connection.vendor == "sqlite":  # it may hold logins, so only its owner reads it
                 Path(connection.settings_dict["NAME"]).touch(mode=0o600)
             _upgrade()
     except (OSError, DatabaseError) as error:
+        if connection.vendor != "sqlite" and isinstance(error, DatabaseError):
+            raise Problem("store.unreachable", place=place(), detail=" ".join(str(error).split())) from error
         raise Problem("store.unusable", place=str(home()), detail=str(error)) from error
 
 
@@ -41,43 +50,69 @@ def configure(module: str = "caifeng.store.settings") -> None:
         django.setup()
 
 
+def place() -> str:
+    """The store, as a message names it."""
+    settings = connection.settings_dict
+    return str(home()) if connection.vendor == "sqlite" else f"{settings['HOST']}/{settings['NAME']}"
+
+
+def known_migrations() -> set[str]:
+    # By name: loading Django's migration graph would add a quarter of a second to every command.
+    return {path.name[:-3] for path in files("caifeng.store.migrations").iterdir() if path.name[0].isdigit()}
+
+
+def applied_migrations() -> set[str]:
+    tables = connection.introspection.table_names()
+    if "django_migrations" not in tables or _UNFINISHED in tables:
+        return set()
+    return {name for (name,) in run("SELECT name FROM django_migrations WHERE app = 'store'")}
+
+
 def _upgrade() -> None:
-    # Compared by name: loading Django's migration graph would add a quarter of a second to every command.
-    ours = {path.name[:-3] for path in files("caifeng.store.migrations").iterdir() if path.name[0].isdigit()}
-    applied = _applied_migrations()
+    ours, applied = known_migrations(), applied_migrations()
     if applied - ours:
-        raise Problem("store.newer", place=str(home()))
-    if applied == ours:
-        return
-    if connection.vendor == "sqlite":
-        if not applied:
-            _create()
-            return
-        with closing(sqlite3.connect(home() / f"before-upgrade-{max(applied)[:4]}.sqlite3")) as copy:
-            connection.connection.backup(copy)
-    from django.core.management import call_command
+        raise Problem("store.newer", place=place())
+    if not applied:
+        create_tables()
+    elif applied != ours:
+        from django.core.management import call_command
 
-    call_command("migrate", verbosity=0, skip_checks=True)
+        from caifeng.store.backups import back_up
+
+        back_up(home() / f"before-upgrade-{max(applied)[:4]}.zip")
+        call_command("migrate", verbosity=0, skip_checks=True)
 
 
-def _create() -> None:
-    """Straight from the models, which is ten times quicker than replaying the migrations."""
+def create_tables() -> None:
+    """Straight from the models, which is twenty times quicker than replaying the migrations."""
     from django.db.migrations.loader import MigrationLoader
     from django.db.migrations.recorder import MigrationRecorder
 
-    recorder = MigrationRecorder(connection)
-    recorder.ensure_schema()
+    tables = connection.introspection.table_names()
+    if _UNFINISHED in tables:  # MySQL can't undo a table that was made before a crash
+        drop_tables()
+    elif foreign := [name for name in tables if _is_ours(name)]:
+        raise Problem("store.not_ours", place=place(), table=foreign[0])
+    dialect().prepare_new()
+    run(f"CREATE TABLE {_UNFINISHED} (id integer PRIMARY KEY)")
+    (recorder := MigrationRecorder(connection)).ensure_schema()
     with connection.schema_editor() as editor:
         for model in apps.get_models():
             editor.create_model(model)
         import_module("caifeng.store.migrations.0002_tokens").create(apps, editor)
         for app, name in sorted(MigrationLoader(None).disk_migrations):
             recorder.record_applied(app, name)
+    run(f"DROP TABLE {_UNFINISHED}")
 
 
-def _applied_migrations() -> set[str]:
-    if "django_migrations" not in connection.introspection.table_names():
-        return set()
-    with connection.cursor() as cursor:
-        cursor.execute("SELECT name FROM django_migrations WHERE app = 'store'")
-        return {name for (name,) in cursor.fetchall()}
+def drop_tables() -> None:
+    """Broken off at any point, it leaves a store that the next start takes for unfinished."""
+    run(f"CREATE TABLE IF NOT EXISTS {_UNFINISHED} (id integer PRIMARY KEY)")
+    cascade = " CASCADE" * (connection.vendor == "postgresql")
+    with connection.constraint_checks_disabled():
+        for name in sorted(filter(_is_ours, connection.introspection.table_names()), key=_UNFINISHED.__eq__):
+            run(f"DROP TABLE IF EXISTS {connection.ops.quote_name(name)}{cascade}")
+
+
+def _is_ours(table: str) -> bool:
+    return table.startswith(("store_", "auth_", "django_"))

@@ -3,11 +3,9 @@
 from collections.abc import Sequence
 from typing import Literal
 
-from filelock import FileLock
-
 from caifeng.records import Problem
-from caifeng.store.database import home
-from caifeng.tables.text_file import decode
+from caifeng.store.dialects import dialect
+from caifeng.store.own_files import read_own, write_own
 from caifeng.text.words import Glossary
 from caifeng.urls import digest
 
@@ -29,16 +27,7 @@ def glossary_stamp(glossary: Glossary) -> str:
 
 def lines_of(name: WordList) -> list[str]:
     """With the comments."""
-    path = home() / f"{name}.txt"
-    try:
-        text = decode(path.read_bytes())
-    except FileNotFoundError:
-        return []
-    except OSError:
-        text = None
-    if text is None:
-        raise Problem("analysis.bad_word_file", file=str(path))
-    return list(filter(None, map(str.strip, text.splitlines())))
+    return list(filter(None, map(str.strip, read_own(f"{name}.txt").splitlines())))
 
 
 def check_lines(lines: Sequence[str]) -> None:
@@ -47,21 +36,18 @@ def check_lines(lines: Sequence[str]) -> None:
 
 
 def save_lines(name: WordList, lines: Sequence[str]) -> None:
-    with FileLock(home() / "words.lock"):
+    with dialect().lock("words"):
         _write(name, lines)
 
 
 def add_stop_word(word: str) -> None:
-    with FileLock(home() / "words.lock"):
+    with dialect().lock("words"):
         _write("stop_words", list(dict.fromkeys([*lines_of("stop_words"), " ".join(word.split())])))
 
 
 def _write(name: WordList, lines: Sequence[str]) -> None:
     check_lines(lines)
-    aside = home() / f"{name}.part"
-    # The mark tells the encoding: a list of two or three words is too short to guess it from.
-    aside.write_text("".join(f"{line}\n" for line in lines), "utf-8-sig")
-    aside.replace(aside.with_suffix(".txt"))
+    write_own(f"{name}.txt", "".join(f"{line}\n" for line in lines))
 
 
 def _entries(name: WordList) -> frozenset[str]:

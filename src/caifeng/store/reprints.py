@@ -5,10 +5,9 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
 from django.db.models import F, QuerySet
-from filelock import FileLock
 
 from caifeng.store.bulk import chunks, insert
-from caifeng.store.database import home
+from caifeng.store.dialects import dialect
 from caifeng.store.models import Analysis, Band, Record, Story
 from caifeng.store.pending import Step, Within, catch_up
 from caifeng.store.texts import Text, texts_of
@@ -127,4 +126,4 @@ def _save(placings: dict[int, _Placing]) -> None:
 
 
 # One batch at a time, or two copies in two processes' batches would miss each other.
-REPRINTS = Step("reprints", _place, _save, guard=lambda: FileLock(home() / "reprints.lock"))
+REPRINTS = Step("reprints", _place, _save, guard=lambda: dialect().lock("reprints"))

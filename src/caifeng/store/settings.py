@@ -1,10 +1,6 @@
 """Django's settings."""
 
-import os
-
-import dj_database_url
-
-from caifeng.store.database import home
+from caifeng.store.location import database_settings
 
 INSTALLED_APPS = ["django.contrib.contenttypes", "django.contrib.auth", "django.contrib.sessions", "caifeng.store"]
 AUTH_USER_MODEL = "store.User"
@@ -17,17 +13,6 @@ LOGGING_CONFIG = None
 TIME_ZONE = None  # or Django would set the whole process's zone
 USE_I18N = False
 
-_url = os.environ.get("CAIFENG_DATABASE_URL")
-_database = (
-    dj_database_url.parse(_url)
-    if _url
-    else dj_database_url.DBConfig(ENGINE="django.db.backends.sqlite3", NAME=str(home() / "caifeng.sqlite3"))
-)
-if _database["ENGINE"].endswith("sqlite3"):
-    _database["OPTIONS"] = {
-        # A transaction that reads and then writes would otherwise fail at once when another process is writing.
-        "transaction_mode": "IMMEDIATE",
-        "timeout": 120,
-        "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=NORMAL",
-    }
-DATABASES = {"default": _database}
+DATABASES = {"default": database_settings()}
+# Where a partial index isn't supported, only speed is lost.
+SILENCED_SYSTEM_CHECKS = ["models.W037"]

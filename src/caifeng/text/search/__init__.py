@@ -9,7 +9,7 @@ from caifeng.text.search.marking import Snippet, highlights, snippets
 from caifeng.text.search.parsing import parse
 from caifeng.text.search.query import And, Not, Or, Query, Term, matches
 from caifeng.text.search.substrings import needle, searchable
-from caifeng.text.search.tokens import index_query, index_tokens
+from caifeng.text.search.tokens import index_query, index_tokens, spelled
 
 __all__ = [
     "And",
@@ -26,4 +26,5 @@ __all__ = [
     "parse",
     "searchable",
     "snippets",
+    "spelled",
 ]

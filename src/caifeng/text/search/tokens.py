@@ -1,12 +1,14 @@
 """What the index holds for a text, and what to ask it for a query."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from operator import add
 
 from caifeng.text.folding import LETTERS, fold
 from caifeng.text.search.query import And, Not, Or, Query, Term, joined
 from caifeng.text.vectors import spread
+
+Join = Callable[[Iterable[str]], str]
 
 MAX_WORD = 16  # characters; hex-coded, a longer token could pass MySQL's limit of 84
 MAX_TERM_TOKENS = 12  # more narrow nothing further
@@ -31,6 +33,15 @@ def index_query(query: Query) -> Query | None:
     None means that the index can't help, as with `-取消` or `%`: check every record.
     """
     return _narrowed(query, wanted=True)
+
+
+def spelled(tokens: Query, term: Callable[[Term], str], all_of: Join, any_of: Join) -> str:
+    """An `index_query` in one database's syntax."""
+    assert not isinstance(tokens, Not)
+    if isinstance(tokens, Term):
+        return term(tokens)
+    join = all_of if isinstance(tokens, And) else any_of
+    return f"({join(spelled(part, term, all_of, any_of) for part in tokens.parts)})"
 
 
 def _narrowed(query: Query, wanted: bool) -> Query | None:
