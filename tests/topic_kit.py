@@ -1,6 +1,9 @@
 """A small collection on three subjects, and a worker that does each job at once."""
 
+import json
+import re
 from datetime import date, timedelta
+from urllib.parse import urlsplit
 
 import pytest
 from django.utils import timezone
@@ -28,6 +31,19 @@ def _add(store, name, number):
     )
     day, source = FIRST_DAY + timedelta(weeks=number), "hall" if name == "music" else "library"
     return store.add(body, f"{title}（{number + 1}）", day, source=source)
+
+
+def charts_in(response):
+    return list(map(json.loads, re.findall(r'<script type="application/json">(.*?)</script>', response.text)))
+
+
+def ids_behind(link):
+    """The records that the list at this address holds."""
+    from caifeng.store.filter_query import filter_from_query
+    from caifeng.store.search import search
+
+    assert urlsplit(link).path == "/records/"
+    return search(filter_from_query(urlsplit(link).query))
 
 
 @pytest.fixture

@@ -5,7 +5,7 @@ from datetime import date, datetime
 from typing import Annotated, Any, Self
 from urllib.parse import urlencode
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, ConfigDict, Field
 
 from caifeng.records import Kind
 from caifeng.store import models
@@ -25,6 +25,7 @@ Published = Annotated[str | None, Field(description="A day, or a day and time, a
 class Selection(BaseModel):
     """A record must meet every part that is given, and any one value of a part."""
 
+    model_config = ConfigDict(extra="forbid")
     kind: list[Kind] = Field([], description="An article is `news`, and each event that it tells of an `activity`")
     source: list[Id] = Field([], max_length=200)
     group: list[Name] = Field([], max_length=200, description="Of sources")

@@ -16,6 +16,8 @@ from caifeng.text import trends
 from caifeng.text.vectors import Frequencies
 
 DAYS = 30
+LONGER = (90, 365)
+ENOUGH = 40  # records, for a few words to stand out
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,6 +43,15 @@ def hot_words(wanted: Filter, count: int = 20, days: int = DAYS, falling: bool =
     found = trends.hot_words([by_step[step].frequencies for step in steps], before.frequencies, count, falling=falling)
     words = [replace(word, word=spellings[word.word]) for word in found]
     return HotWords(period, sum(by_step[step].records for step in steps), before.records, period.unit, steps, words)
+
+
+def telling_hot_words(wanted: Filter, count: int = 20, falling: bool = False) -> HotWords | None:
+    """If the filter leaves the period open, it grows until it holds enough records."""
+    found = hot_words(wanted, count, DAYS, falling)
+    for days in () if wanted.since else LONGER:
+        if found and found.records < ENOUGH:
+            found = hot_words(wanted, count, days, falling)
+    return found
 
 
 class _Tally:

@@ -9,7 +9,7 @@ from django.db.models import Count
 
 from caifeng.store.facets import facets_of
 from caifeng.store.filters import EVENT_TYPE, NEWEST_FIRST, Filter, fetch, select, select_once
-from caifeng.store.hot_words import HotWords, hot_words
+from caifeng.store.hot_words import HotWords, telling_hot_words
 from caifeng.store.models import Topic
 from caifeng.store.ranking import Score, rank
 from caifeng.store.remembered import Counted, remembered
@@ -92,7 +92,7 @@ def _topic_overview(topic: Topic) -> TopicOverview:
         total=len(ranking.above),
         tones=dict(tones),
         sources=count_by("source", wanted),
-        hot=hot_words(wanted, TOPIC_WORDS),
+        hot=telling_hot_words(wanted, TOPIC_WORDS),
         best=ranking.above[:RANKED],
         newest=[scores[pk] for pk in newest if pk in scores],
         missed=ranking.below[:RANKED],

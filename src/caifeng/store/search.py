@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import date, time
 
-from django.db.models import Case, QuerySet, When
+from django.db.models import Case, QuerySet, Value, When
 
 from caifeng.store.filters import NEWEST_FIRST, Filter, fetch, select, select_once
 from caifeng.store.index import holds
@@ -34,6 +35,19 @@ def search(wanted: Filter, *, every_record: bool = False) -> list[int]:
     """
     rows = select(wanted) if every_record else select_once(wanted)
     return fetch(ranked(rows, parse(wanted.words)).values_list("id", flat=True), wanted)
+
+
+def placed(wanted: Filter) -> list[tuple[int, int]]:
+    """What `search` gives, as sorted pairs of a place and an id. A record's place doesn't depend on the others."""
+    query = parse(wanted.words)
+    in_title = Case(When(holds(query, "search_text__title"), then=1), default=0) if query else Value(0)
+    rows = fetch(select_once(wanted).values_list(in_title, "day", "time", "id"), wanted)
+    return sorted((_place(bool(is_first), day, hour), pk) for is_first, day, hour, pk in rows)
+
+
+def _place(in_title: bool, day: date | None, hour: time | None) -> int:
+    seconds = 0 if hour is None else 1 + 3600 * hour.hour + 60 * hour.minute + hour.second
+    return 10**13 - (in_title * 10**12 + (day.toordinal() if day else 0) * 10**5 + seconds)
 
 
 def hits(ids: Sequence[int], words: str) -> list[Hit]:

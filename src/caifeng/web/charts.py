@@ -120,11 +120,11 @@ def sparkline(values: Sequence[int]) -> str:
     """Columns small enough for a table's row. Many values are summed into fewer."""
     size = -(-len(values) // 40) or 1
     sums = [sum(values[at : at + size]) for at in range(0, len(values), size)]
-    top, width = max(sums, default=0) or 1, max(len(sums), 12)
+    top, width = max(sums, default=0) or 1, min(0.75, len(sums) / 16)  # a few columns would be slabs
     heights = (max(20 * value / top, 1.5 if value else 0.5) for value in sums)
-    path = "".join(f"M{at} 20v-{height:.1f}h.75V20z" for at, height in enumerate(heights))
+    path = "".join(f"M{at + (1 - width) / 2:.2f} 20v-{height:.1f}h{width:.2f}V20z" for at, height in enumerate(heights))
     frame = '<svg class="spark" aria-hidden="true" viewBox="0 0 {} 20" preserveAspectRatio="none"><path d="{}"/></svg>'
-    return format_html(frame, width, path)
+    return format_html(frame, len(sums), path)
 
 
 def _tone_name(tone: str) -> str:
@@ -132,5 +132,5 @@ def _tone_name(tone: str) -> str:
 
 
 def _time_note(steps: Steps, undated: int) -> str:
-    parts = (t(f"charts.each_{steps.unit}"), t("charts.undated", count=f"{undated:,}") if undated else "")
-    return " ".join(filter(None, parts))
+    each = t(f"charts.each_{steps.unit}")
+    return t("charts.undated", each=each, count=f"{undated:,}") if undated else each

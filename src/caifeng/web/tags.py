@@ -36,7 +36,7 @@ def number(value: float | None) -> str:
 
 @register.filter
 def listed(values: Iterable[str]) -> str:
-    return words.t("export.separator").join(values)
+    return words.t("analysis.separator").join(values)
 
 
 @register.filter

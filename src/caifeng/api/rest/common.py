@@ -9,7 +9,7 @@ from django.http import HttpRequest
 from ninja.security import HttpBearer
 from pydantic import BaseModel, Field
 
-from caifeng.records import Note
+from caifeng.records import Note, Problem
 from caifeng.store.access import Permission, may
 from caifeng.store.models import User
 from caifeng.store.models.tokens import Token
@@ -58,6 +58,13 @@ def allowed(call: Call, permission: Permission) -> User:
     if not may(call.auth.user, permission):
         raise PermissionDenied(Note("web.forbidden"))
     return call.auth.user
+
+
+def refuse_unknown(call: Call, query: BaseModel) -> None:
+    """A misspelt filter would otherwise give everything."""
+    known = type(query).model_fields
+    if unknown := [name for name in call.GET if name not in known]:
+        raise Problem("api.unknown_parameter", name=unknown[0], known=", ".join(known))
 
 
 def paged(rows: QuerySet[M], paging: Paging, shape: Callable[[list[M]], list[T]]) -> dict[str, Any]:

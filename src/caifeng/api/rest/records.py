@@ -1,5 +1,6 @@
 """Records: listed, searched, and followed as they change."""
 
+from bisect import bisect
 from datetime import UTC, datetime, timedelta
 from typing import Any
 
@@ -7,12 +8,23 @@ from django.shortcuts import get_object_or_404
 from ninja import Path, Query, Router
 from pydantic import AwareDatetime, BaseModel, Field
 
-from caifeng.api.rest.common import Call, Limit, Page, Paging, PairCursor, allowed, answers, paged, pair_in
+from caifeng.api.rest.common import (
+    Call,
+    Limit,
+    Page,
+    Paging,
+    PairCursor,
+    allowed,
+    answers,
+    paged,
+    pair_in,
+    refuse_unknown,
+)
 from caifeng.api.shapes import AnalysedRecord, Hit, Id, Record, Selection, analysed, hits_of, records_of
 from caifeng.store import models
 from caifeng.store.changes import Position, changes_after
 from caifeng.store.filters import select
-from caifeng.store.search import search
+from caifeng.store.search import placed
 
 router = Router(tags=["records"])
 
@@ -56,6 +68,7 @@ class Changes(BaseModel):
 def list_records(request: Call, query: Query[RecordsQuery]) -> dict[str, Any]:
     """Whole records, in the order that they were collected. Needs the permission to download."""
     allowed(request, "download")
+    refuse_unknown(request, query)
     return paged(select(query.filter()), query, records_of)
 
 
@@ -68,11 +81,12 @@ def get_record(request: Call, id: Path[Id]) -> AnalysedRecord:
 @router.get("/search", response=answers(Hits))
 def search_records(request: Call, query: Query[SearchQuery]) -> Hits:
     """Matches in the title first, and then the newest. An article stands for its events, unless those are asked for."""
-    ids, (seen, last) = search(query.filter(query.q)), pair_in(query.cursor)
-    # After the last hit given, wherever new records have pushed it; if it is gone, from the place that it had.
-    start = ids.index(last) + 1 if last in ids else max(seen - 1, 0)
-    shown, end = ids[start : start + query.limit], start + query.limit
-    return Hits(items=hits_of(shown, query.q), next=f"{end}-{shown[-1]}" if ids[end:] else None, total=len(ids))
+    refuse_unknown(request, query)
+    found = placed(query.filter(query.q))
+    rest = found[bisect(found, pair_in(query.cursor)) :]
+    shown = rest[: query.limit]
+    following = "-".join(map(str, shown[-1])) if len(rest) > len(shown) else None
+    return Hits(items=hits_of([pk for _, pk in shown], query.q), next=following, total=len(found))
 
 
 @router.get("/changes", response=answers(Changes))
@@ -82,6 +96,7 @@ def list_changes(request: Call, query: Query[ChangesQuery]) -> Changes:
     Changes of the last minute may be given again by the next call.
     """
     allowed(request, "download")
+    refuse_unknown(request, query)
     ticks, number = pair_in(query.cursor)
     since = min(max(query.since or _EPOCH, _EPOCH), datetime.now(UTC))
     found = changes_after(Position(_EPOCH + ticks * _TICK, number) if ticks else Position(since, 0), query.limit)

@@ -22,6 +22,7 @@ Words = Annotated[list[Annotated[str, Field(max_length=topics.WORD_LENGTH)]], Fi
 
 class Definition(BaseModel):
     model_config = ConfigDict(extra="forbid")
+    id: int | None = Field(None, description="Ignored, so that a topic can be sent back as it was read")
     name: Name = Field(min_length=1)
     parent: Id | None = None
     keywords: Words = Field([], description="Any of them speaks for a record")

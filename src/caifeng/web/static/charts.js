@@ -23,7 +23,7 @@ function trace(chart, series, colour) {
     hoverinfo: "text",
     marker: { color: colours.length > 1 ? colours : colours[0], size: 6 },
   };
-  if (chart.shape === "lines") return { ...shared, x: places, y: series.values, mode: "lines+markers", line: { width: 2 } };
+  if (chart.shape === "lines") return { ...shared, x: places, y: series.values, mode: "lines+markers", cliponaxis: false, line: { width: 2 } };
   if (chart.shape === "columns") return { ...shared, type: "bar", x: places, y: series.values };
   const text = series.values.map((value) => value.toLocaleString("en"));
   return { ...shared, type: "bar", orientation: "h", x: series.values, y: places, text, textposition: "outside", cliponaxis: false };
@@ -40,10 +40,12 @@ function axes(chart, colour, width) {
   }
   const every = Math.ceil(places.length / Math.max(2, Math.floor(width / 105)));
   const tickvals = places.filter((place) => place % every === 0);
+  const heights = chart.shape === "lines" ? values : places.map((at) => chart.series.reduce((sum, series) => sum + series.values[at], 0));
+  const scale = Math.max(...heights) < 5 ? { dtick: 1, range: [0, 4.2] } : { rangemode: "tozero", nticks: 6 };
   const room = Math.max(0.6, (7 - places.length) / 2); // or one lone column would fill the chart
   return {
     xaxis: { ...fixed, tickvals, ticktext: tickvals.map((place) => chart.labels[place]), tickangle: 0, ticklabelstandoff: 4, range: [-room, places.length - 1 + room] },
-    yaxis: { ...fixed, showgrid: true, gridcolor: colour("line"), rangemode: "tozero", tickformat: ",d", ticklabelstandoff: 6, nticks: 6, dtick: Math.max(...values) < 5 ? 1 : undefined },
+    yaxis: { ...fixed, showgrid: true, gridcolor: colour("line"), tickformat: ",d", ticklabelstandoff: 6, ...scale },
   };
 }
 

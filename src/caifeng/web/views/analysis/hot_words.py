@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from django.http import HttpResponse
 
-from caifeng.store import hot_words as service
+from caifeng.store.hot_words import HotWords, telling_hot_words
 from caifeng.store.remembered import remembered
 from caifeng.text.trends import HotWord
 from caifeng.web.charts import Chart, Link, Series, Steps, records_link, sparkline
@@ -28,7 +28,7 @@ class Row:
 def hot_words(request: Request) -> HttpResponse:
     filtering, is_falling = Filtering(request), bool(request.GET.get("falling"))
     wanted, link = filtering.wanted, records_link(filtering.parts)
-    counted = remembered(("hot", wanted, is_falling), lambda: service.hot_words(wanted, WORDS, falling=is_falling))
+    counted = remembered(("hot", wanted, is_falling), lambda: telling_hot_words(wanted, WORDS, is_falling))
     found = counted.value
     rows = rows_of(found, link, wanted.words, is_falling)
     context = {
@@ -41,7 +41,7 @@ def hot_words(request: Request) -> HttpResponse:
     return page(request, "analysis/hot_words.html", filtering, context)
 
 
-def rows_of(found: service.HotWords | None, link: Link, words: str = "", is_falling: bool = False) -> list[Row]:
+def rows_of(found: HotWords | None, link: Link, words: str = "", is_falling: bool = False) -> list[Row]:
     if found is None:
         return []
     # A falling word may have no records left but those of the period before.
@@ -58,7 +58,7 @@ def _query(word: str, beside: str) -> str:
     return f"({beside}) {phrase}" if beside.strip() else phrase
 
 
-def _chart(found: service.HotWords, rows: list[Row], link: Link) -> Chart:
+def _chart(found: HotWords, rows: list[Row], link: Link) -> Chart:
     steps = Steps(found.period, found.unit)
     series = [
         Series(row.hot.word, row.hot.series, steps.links(link, q=row.query), [f"series-{number}"])
