@@ -10,7 +10,8 @@ from caifeng.records import Problem
 
 _NO_MENTIONS = str.maketrans("@<>", "＠＜＞")
 
-logging.getLogger("apprise").disabled = True  # its log lines can hold the address
+for _name in ("apprise", "urllib3.connectionpool"):  # their log lines can hold the address
+    logging.getLogger(_name).disabled = True
 
 
 def is_known(address: str) -> bool:

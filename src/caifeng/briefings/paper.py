@@ -57,6 +57,8 @@ class Contents:
 def lay_out(masthead: Masthead, contents: Contents) -> Paper:
     language = masthead.language
     items = [_item(number, entry, language) for number, entry in enumerate(contents.entries, 1)]
+    for item in items if contents.kind == "digest" else ():  # a poster or a video: a bare headline looks like a slip
+        item["text"] = item["text"] or (item["url"] and say("briefing_paper.see_original", language))
     return _masthead(masthead) | {
         "is_catalogue": contents.kind == "catalogue",
         "period": period_words(contents.since, contents.until, language),

@@ -11,7 +11,7 @@ from docx.enum.text import WD_ALIGN_PARAGRAPH as Align
 from docx.oxml.ns import qn
 from docx.shared import Mm, Pt, RGBColor
 
-from caifeng.briefings.word.styles import CLOSING_RULE, MASTHEAD, element, styled_document
+from caifeng.briefings.word.styles import CLOSING_RULE, MASTHEAD, ORIGIN, element, styled_document
 from caifeng.messages import Language, say
 
 _COLUMNS = (("number", 13), ("title", 87), ("source", 30), ("date", 26))  # with their widths in millimetres
@@ -87,7 +87,7 @@ def _digest(writer: _Writer) -> None:
         with writer.block("for item in section.items"):
             writer.add("Heading 2", "{% if count > 1 %}{{ item.number }}. {% endif %}{{ item.heading }}")
             writer.add("Body Text", "{{ item.text }}", when="item.text")
-            writer.add("Briefing Origin", "{{ item.origin }}", when="item.origin")
+            writer.add(ORIGIN, "{{ item.origin }}", when="item.origin")
             writer.add("Briefing Link", "{{ item.link }}", when="item.url")
 
 

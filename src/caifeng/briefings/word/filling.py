@@ -15,7 +15,7 @@ from docxtpl import DocxTemplate
 from caifeng.briefings.paper import Paper
 from caifeng.briefings.word.language import Sandbox, try_tags
 from caifeng.briefings.word.links import Linker, with_marks
-from caifeng.briefings.word.styles import CLOSING_RULE, MASTHEAD, TEXT_WIDTH, element
+from caifeng.briefings.word.styles import CLOSING_RULE, MASTHEAD, ORIGIN, TEXT_WIDTH, element
 from caifeng.briefings.word.tags import tidy_tags, unmasked
 from caifeng.records import Problem
 
@@ -62,7 +62,8 @@ def fill(content: bytes, paper: Paper) -> bytes:
     for _, part in _parts(document):
         linker.resolve(part.element, part)
         _close_cells(part.element)
-    _keep_closing_company(document)
+    _keep_company(document, ORIGIN, "preceding-sibling::*[1][self::w:p]")
+    _keep_company(document, CLOSING_RULE, _LAST_LINES)
     _set_properties(document.core_properties, paper)
     document.save(saved := BytesIO())
     return saved.getvalue()
@@ -89,13 +90,14 @@ def _close_cells(root: Any) -> None:
             cell.append(element("p"))
 
 
-def _keep_closing_company(document: Any) -> None:
-    """The closing lines never stand alone on the last page: the end of the last item goes with them."""
-    if CLOSING_RULE not in document.styles:
+def _keep_company(document: Any, style: str, before: str) -> None:
+    """A paragraph of this style never opens a page: those that the path `before` finds go with it."""
+    if style not in document.styles:
         return
-    for mark in document.element.body.iterfind(f"{qn('w:p')}/{qn('w:pPr')}/{qn('w:pStyle')}"):
-        if mark.val == document.styles[CLOSING_RULE].style_id:
-            for paragraph in mark.getparent().getparent().xpath(_LAST_LINES):
+    style_id = document.styles[style].style_id
+    for mark in document.element.body.findall(f"{qn('w:p')}/{qn('w:pPr')}/{qn('w:pStyle')}"):
+        if mark.val == style_id:
+            for paragraph in mark.getparent().getparent().xpath(before):
                 paragraph.get_or_add_pPr().keepNext_val = True
 
 

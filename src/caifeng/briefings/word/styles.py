@@ -16,6 +16,7 @@ from docx.shared import Mm, Pt, RGBColor
 
 from caifeng.messages import Language
 
+ORIGIN = "Briefing Origin"
 MASTHEAD = "Briefing Masthead"
 CLOSING_RULE = "Briefing Closing Rule"
 TEXT_WIDTH = Mm(156)
@@ -66,7 +67,7 @@ _LOOKS = {
     "Briefing Contents Section": _Look("hei", 14, 26, before=4, keeps_with_next=True),
     "Briefing Contents Rule": _Look("body", 8, 8, after=6),
     "Briefing Contents Item": _Look("body", 14, 26, hanging=2),
-    "Briefing Origin": _Look("kai", 14, 26, Align.RIGHT, keeps_with_next=True),
+    ORIGIN: _Look("kai", 14, 26, Align.RIGHT, keeps_with_next=True),
     "Briefing Link": _Look("song", 10.5, 14, Align.RIGHT, after=6, colour="1F4E99"),
     "Briefing Table Head": _Look("hei", 12, 18, Align.CENTER, before=3, after=3, keeps_with_next=True),
     "Briefing Table Text": _Look("body", 12, 18, before=2, after=2),
