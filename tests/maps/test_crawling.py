@@ -2,16 +2,10 @@
 
 import json
 
-import pytest
-from kit import Answer, Caifeng, Site, article, as_json, layout, listing, plain_site, redirect, row, titles
+from kit import Answer, Site, article, as_json, layout, listing, plain_site, redirect, row, titles
 from map_kit import SCAN, capabilities, index_page, library, wms
 
 LISTED = ["Kyoto", "Laos (Shaded Relief)", "Nepal (Political)"]
-
-
-@pytest.fixture
-def caifeng(tmp_path):
-    return Caifeng(tmp_path)
 
 
 def maps(crawled, site=None):

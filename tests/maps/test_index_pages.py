@@ -1,5 +1,8 @@
 """Fictional index pages. A map is (file, title, region, year, scale, publisher, format, size)."""
 
+import tomllib
+from pathlib import Path
+
 import pytest
 
 from caifeng.extract.maps.details import scale_in, year_in
@@ -170,3 +173,15 @@ def test_an_ordinary_page_fails_the_first_test():
 )
 def test_scale_and_year(text, scale, year):
     assert [found and found.value for found in (scale_in(text), year_in(text))] == [scale, year]
+
+
+SAMPLES = [
+    page
+    for path in sorted(Path(__file__).with_name("index_pages").glob("*.toml"))
+    for page in tomllib.loads(path.read_text("utf-8"))["page"]
+]
+
+
+@pytest.mark.parametrize("page", SAMPLES, ids=lambda page: page["name"])
+def test_maps_are_told_from_what_only_speaks_of_them(page):
+    assert sorted(row(found)[0] for found in read(page["html"])) == sorted(page["maps"])

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import islice
 
 from django.db.models import Count, Min, QuerySet
 
@@ -45,7 +46,8 @@ def regions_within(wanted: Filter, above: Place | None, places: Gazetteer) -> li
     """The next step down from a region, or from the world, with the count of maps in each part."""
     counts, parent = Counter[Place](), above.code if above else WORLD
     for code, count in fetch(_footprints(wanted).values_list("region").annotate(Count("pk")), wanted):
-        counts.update({place: count for place in places.lineage(code) if parent in place.parents})
+        below = (place for place in places.path(code) if parent in [up.code for up in places.lineage(place.code)[1:]])
+        counts.update(dict.fromkeys(islice(below, 1), count))
     return sorted(counts.items(), key=lambda pair: (-pair[1], pair[0].code))
 
 

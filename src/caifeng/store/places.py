@@ -50,7 +50,8 @@ def place_of(fields: Mapping[str, Any], corrections: Mapping[str, Any] | None, p
 
 def regions_of(place: Place | None, places: Gazetteer) -> list[Place]:
     """The place and those above it, the nearest first. That it is in the world goes without saying."""
-    return [each for each in places.lineage(place.code) if each.code != WORLD or each == place] if place else []
+    regions = [each for each in places.lineage(place.code) if each.code != WORLD or each == place] if place else []
+    return sorted(regions, key=lambda each: -len(places.lineage(each.code)))
 
 
 def place_values(row: Record, places: Gazetteer) -> dict[str, Any]:

@@ -32,7 +32,7 @@ class Text:
     @property
     def content(self) -> str:
         """Many a notice says only "see the attachment"."""
-        return f"{self.body}\n{self.attached}".strip()
+        return self.body if self.kind == "map" else f"{self.body}\n{self.attached}".strip()
 
     @property
     def whole(self) -> str:

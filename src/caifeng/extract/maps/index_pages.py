@@ -4,24 +4,19 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import Any
-from urllib.parse import unquote
 
 from caifeng.extract.maps.details import Found, publisher_in, scale_in, size_in, year_in
 from caifeng.extract.maps.entries import Entry, entries
 from caifeng.extract.maps.hints import may_list_maps
+from caifeng.extract.maps.judging import Candidate, maps_among
 from caifeng.extract.maps.lines import Lines, Link
 from caifeng.extract.maps.words import (
-    ATTACHMENT,
-    GEODATA,
     TITLE_PARTS,
     WORDS,
     field_of,
     format_of,
-    is_collection_name,
     is_plain,
     names_collection,
-    names_map,
-    names_other_file,
 )
 from caifeng.extract.page import ParsedPage
 from caifeng.extract.vocabulary import any_of
@@ -43,10 +38,14 @@ def listed_maps(page: ParsedPage, place_changes: str = "") -> list[ListedMap]:
     title = " ".join(node.text().split()) if (node := page.tree.css_first("title")) else ""
     for entry in found:
         entry.headings.append(title)
-    described = [(entry, about) for entry in found if (about := _describe(entry, places)).title]
+    candidates = [
+        Candidate(entry, about, [_format(link, entry, lines) for link in entry.links])
+        for entry in found
+        if (about := _describe(entry, places)).title
+    ]
     files: dict[str, ListedMap] = {}
-    for entry, about in _maps_among(described, _is_article(lines, found), lines):
-        for file in _files(entry, about, lines, page):
+    for each in maps_among(candidates, _is_article(lines, found), is_local=bool(places.find(title))):
+        for file in _files(each.entry, each.about, lines, page):
             files.setdefault(file.url, file)
     return list(files.values())
 
@@ -57,59 +56,6 @@ def _is_article(lines: Lines, found: list[Entry]) -> bool:
     lengths = [len(" ".join(line.text.split()).encode()) for line in lines.lines]
     prose = sum(length for at, length in enumerate(lengths) if length > _PROSE and at not in listed)
     return prose > max(5 * _PROSE, 2 * sum(lengths[at] for at in listed))
-
-
-def _maps_among(
-    described: list[tuple[Entry, ListedMap]], is_article: bool, lines: Lines
-) -> Iterator[tuple[Entry, ListedMap]]:
-    """Geodata counts anywhere. Other files need a collection round them: its heading, or more of their kind."""
-    candidates = [(entry, about) for entry, about in described if not _is_other_file(entry, about)]
-    plain_maps = sum(_is_plainly_map(about) for _, about in candidates)
-    likely = sum(_is_plainly_map(about) or _has_own(about, "region", "year") for _, about in candidates)
-    scans = sum(_is_scan(entry) for entry, _ in candidates)
-    # Models and drawings have scales too, but no places.
-    is_series = plain_maps >= 3 and any(about.region or names_map(about.title) for _, about in candidates)
-    for entry, about in candidates:
-        if any(_format(link, entry, lines) in GEODATA for link in entry.links):
-            is_map = True
-        elif ATTACHMENT.match(about.title) or any(ATTACHMENT.match(text) for _, text in entry.texts[:1]):
-            is_map = False
-        elif _is_plainly_map(about):
-            is_headed = any(map(names_collection, entry.headings))
-            is_map = (is_headed and not is_article) or (
-                is_series and (is_headed or bool(about.scale) or not is_article)
-            )
-        else:
-            is_likely = (_has_own(about, "region", "year") and likely >= 2) or (_is_scan(entry) and scans >= 3)
-            is_map = is_likely and not is_article and any(map(is_collection_name, entry.headings))
-        if is_map:
-            yield entry, about
-
-
-def _is_plainly_map(about: ListedMap) -> bool:
-    return bool(about.scale) or names_map(about.title)
-
-
-def _is_scan(entry: Entry) -> bool:
-    """A picture that words link to, as a sheet's name does; a photo is more often shown."""
-    return any(link.is_named and format_of(link.url, "") in ("JPEG", "TIFF", "PNG", "GIF") for link in entry.links)
-
-
-def _is_other_file(entry: Entry, about: ListedMap) -> bool:
-    if _has_own_scale(about) or any(format_of(link.url, link.label) in GEODATA for link in entry.links):
-        return False
-    name = unquote(entry.links[0].url.rpartition("/")[2])
-    heading = "" if names_map(about.title) or names_collection(entry.headings[0]) else entry.headings[0]
-    return names_other_file(f"{about.title} {name} {heading}")
-
-
-def _has_own_scale(about: ListedMap) -> bool:
-    """Beside its title, that is: a tender's title may well hold one."""
-    return any(each.field == "scale" and each.where == "row" for each in about.evidence)
-
-
-def _has_own(about: ListedMap, *fields: str) -> bool:
-    return any(each.field in fields and each.where != "heading" for each in about.evidence)
 
 
 def _describe(entry: Entry, places: Gazetteer) -> ListedMap:

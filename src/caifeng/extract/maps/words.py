@@ -26,6 +26,8 @@ ATTACHMENT = re.compile(pattern(WORDS["attachments"]), re.I)
 _CLUES = [word.lower() for word in WORDS["maps"] + WORDS["collections"]]
 _MAP = re.compile(pattern(WORDS["maps"]), re.I)
 _COLLECTION = re.compile(pattern(WORDS["maps"] + WORDS["collections"]), re.I)
+_ANY_MAP = re.compile(pattern(["地图", "地圖", "map", "atlas"]), re.I)
+_TOOL = re.compile(pattern(WORDS["tools"]), re.I)
 _NOT_MAP = re.compile(pattern(WORDS["not_maps"]), re.I)
 _PLAIN = re.compile(rf"{SIZE.pattern}|\d+ ?dpi|{pattern([*WORDS['plain_links'], *FORMATS])}", re.I)
 _ENDING = re.compile(rf"\.({any_of(FORMATS)})(?=$|[?#&;])", re.I)
@@ -41,6 +43,15 @@ def _may_speak_of_maps(text: str) -> bool:
 
 def names_map(text: str) -> bool:
     return bool(_may_speak_of_maps(text) and _MAP.search(_NOT_MAP.sub(" ", text)))
+
+
+def names_kind_of_map(text: str) -> bool:
+    """Such as a topographic one: a plain "map" may be of anything."""
+    return names_map(_ANY_MAP.sub(" ", _NOT_MAP.sub(" ", text)))
+
+
+def names_tool(text: str) -> bool:
+    return bool(_TOOL.search(text))
 
 
 def names_collection(text: str) -> bool:

@@ -52,6 +52,13 @@ class Gazetteer:
         """The place and every region above it, the nearest first; empty for an unknown code."""
         return [self._table.places[each] for each in self._table.lineage(code)] if self.get(code) else []
 
+    def path(self, code: str) -> list[Place]:
+        """From below the world down to the place, by each one's first parent."""
+        found = [self._table.places[code]] if self.get(code) else []
+        while found and found[0].parents and found[0].parents[0] != WORLD:
+            found.insert(0, self._table.places[found[0].parents[0]])
+        return found
+
     def within(self, code: str) -> list[str]:
         """The codes of the place and of all that lies in it."""
         return [each for each in self._table.places if code in self._table.lineage(each)]

@@ -2,7 +2,7 @@
 
 const frame = document.getElementById("footprints");
 const TURNS = [-360, 0, 360];
-const NAMED_FROM_ZOOM = { area: 0, land: 2, city: 5 };
+const NAMED_FROM_ZOOM = { area: 0, land: 3, province: 4, city: 5 };
 const LAST_ZOOM_OF_AREAS = 2;
 
 function asText(words) {

@@ -6,7 +6,7 @@ from django.template.defaultfilters import filesizeformat
 
 from caifeng.store.atlas import edges_of
 from caifeng.store.models import Record
-from caifeng.store.places import office_places, place_of, regions_of
+from caifeng.store.places import office_places, place_of
 from caifeng.text.places import Gazetteer, Place
 from caifeng.web.words import language, t
 
@@ -31,7 +31,7 @@ def brief_facts(record: Record, places: Gazetteer) -> list[str]:
 
 def panel_of(record: Record) -> dict[str, Any]:
     get, places = record.fields.get, office_places()
-    regions = regions_of(place_of(record.fields, record.corrections, places), places)
+    own = place_of(record.fields, record.corrections, places)
     edges, box = edges_of([record.pk]).get(record.pk), get("bbox")
     facts = {
         "service": get("service") and f"{get('service')} {get('version') or ''}",
@@ -39,7 +39,7 @@ def panel_of(record: Record) -> dict[str, Any]:
         "bbox": box and ", ".join(f"{degrees:g}" for degrees in box),
     }
     return {
-        "regions": [(place.code, name_of(place)) for place in reversed(regions)],
+        "regions": [(place.code, name_of(place)) for place in places.path(own.code if own else "")],
         "facts": [(t(f"field.{name}"), value) for name, value in facts.items() if value],
         "links": [(t(f"field.{name}"), get(name)) for name in ("listed_on", "thumbnail") if get(name)],
         "drawing": edges and {"shapes": [{"edges": edges, "isBox": bool(box), "count": 1}]},

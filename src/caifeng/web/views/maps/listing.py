@@ -1,5 +1,6 @@
 """The maps that a filter chooses, beside their footprints."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import asdict, replace
 from typing import Any
@@ -12,7 +13,7 @@ from caifeng.records import Problem
 from caifeng.store.atlas import Shape, edges_of, has_maps, regions_within, shapes_of
 from caifeng.store.filters import Filter
 from caifeng.store.models import Record
-from caifeng.store.places import office_places, regions_of
+from caifeng.store.places import office_places
 from caifeng.store.search import search
 from caifeng.store.tiles import office_tiles
 from caifeng.text.places import WORLD, Gazetteer
@@ -24,6 +25,8 @@ from caifeng.web.views.maps.facts import brief_facts, name_of
 from caifeng.web.words import t, worded
 
 PAGE_SIZE = 20
+# By the form of a place's code. Former states and loose regions aren't written on a map of today.
+_SORTS = {"area": r"\d+", "land": "[A-Z]{2}", "province": "[A-Z]{2}-[A-Z]+", "city": r"g\d+"}
 _TYPED = ("q", "region", "year", "scale", "box")
 _FORMATS = ("xlsx", "csv", "geojson", "xml")
 
@@ -43,11 +46,12 @@ def maps(request: Request) -> HttpResponse:
 def names(request: Request) -> JsonResponse:
     """Every place with a position, the widest first: all that lies under the footprints when no tiles do."""
     places = office_places()
-    depths = {place: len(places.lineage(place.code)) for place in map(places.get, places.within(WORLD)) if place}
+    known = [place for place in map(places.get, places.within(WORLD)) if place]
     rows = [
-        [name_of(place), *place.position, "city" if place.is_city else "area" if place.code.isdecimal() else "land"]
-        for place in sorted(depths, key=lambda place: (place.is_city, not place.code.isdecimal(), depths[place]))
-        if place.position
+        [name_of(place), *place.position, sort]
+        for sort, code in _SORTS.items()
+        for place in known
+        if place.position and re.fullmatch(code, place.code)
     ]
     return JsonResponse({"places": rows}, json_dumps_params={"ensure_ascii": False})
 
@@ -90,7 +94,7 @@ def _regions(wanted: Filter, filtering: Filtering, places: Gazetteer) -> dict[st
     region = next(iter(chosen), None)
     parts = regions_within(wanted, region, places)
     return {
-        "trail": [(name_of(p), link(p.code, name_of(p))) for p in reversed(regions_of(region, places))],
+        "trail": [(name_of(p), link(p.code, name_of(p))) for p in places.path(region.code if region else "")],
         "everywhere": filtering.link(region=None),
         "parts": [(name_of(p), count, link(p.code, name_of(p))) for p, count in parts],
     }
