@@ -97,7 +97,7 @@ def test_browsing_by_region_and_area_with_no_tile_server(office, atlas, browse):
     add_map(office.store, "<img src=x onerror=alert(1)>", "FJ", bbox=[177, -19, 179, -17])
     page = browse("reader")
     page.goto("/maps/")
-    page.locator(".place-name").first.wait_for()
+    page.locator(".place-name span").first.wait_for()
     assert page.locator(".footprint").count() == 5
     page.get_by_role("link", name="Oceania 2").click()
     page.wait_for_url("**/?region=Oceania")
