@@ -191,7 +191,13 @@ def test_bulk_acts_reach_all_that_match_but_only_one_s_own(office):
     assert AuditEntry.objects.count() == 3
 
 
-def test_start_stop_and_resume_are_one_run(office):
+def test_scheduling_in_bulk_replaces_or_removes(office):
+    for frequency, minutes in (("daily", [None]), ("hourly", [60]), ("", [])):
+        office.client().post("/sources/act/", {"source": office.source.pk, "act": "schedule", "frequency": frequency})
+        assert [schedule.timetable.get("minutes") for schedule in Schedule.objects.all()] == minutes
+
+
+def test_a_run_can_be_started_and_stopped(office):
     client, url = office.client("operator"), f"/sources/{office.source.pk}/act/"
     assert "Queued" in client.post(url, {"act": "start"}, follow=True).text
     assert "Resume" in client.post(url, {"act": "stop"}, follow=True).text

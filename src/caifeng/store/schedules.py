@@ -1,7 +1,7 @@
 """Making, finding and removing schedules."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass
 from datetime import datetime, time
 from typing import Literal, get_args
@@ -13,7 +13,7 @@ from django.utils import timezone
 from caifeng.messages import Language, say
 from caifeng.records import Problem
 from caifeng.store.access import editable, may
-from caifeng.store.health import health_of
+from caifeng.store.health import Health, health_of
 from caifeng.store.models import Source, User
 from caifeng.store.models.schedules import Schedule
 from caifeng.store.sources import display_name
@@ -59,6 +59,14 @@ def schedule_simply(sources: Iterable[Source], frequency: Frequency, owner: User
         for source in dict.fromkeys(sources)
         if source.pk not in scheduled
     ]
+
+
+@transaction.atomic
+def reschedule(sources: Sequence[Source], frequency: Frequency | None, owner: User) -> None:
+    """In place of their own schedules. Their groups' stay."""
+    Schedule.objects.filter(source__in=sources).delete()
+    if frequency:
+        schedule_simply(sources, frequency, owner)
 
 
 def _simple(frequency: Frequency, zone: str) -> Timetable:
@@ -112,13 +120,13 @@ def unscheduled_sources() -> QuerySet[Source]:
     return Source.objects.filter(is_paused=False).exclude(url="").exclude(pk__in=own).exclude(group__in=of_groups)
 
 
-def next_runs(sources: Iterable[Source]) -> dict[int, datetime]:
+def next_runs(sources: Iterable[Source], health: Mapping[int, Health] | None = None) -> dict[int, datetime]:
     """When a schedule will next start each source, by id, in four queries. Paused and unscheduled ones are left out."""
     sources = [source for source in sources if not source.is_paused]
     by_target: dict[int | str, list[Schedule]] = defaultdict(list)
     for schedule in Schedule.objects.exclude(next_run_at=None):
         by_target[schedule.source_id or schedule.group].append(schedule)
-    health, found = health_of(sources), {}
+    health, found = health or health_of(sources), {}
     for source in sources:
         not_before = health[source.pk].backoff_until
         moments = [_next_run(schedule, not_before) for schedule in by_target[source.pk] + by_target[source.group]]

@@ -72,7 +72,7 @@ def with_figures(rows: Sequence[Listed]) -> Sequence[Listed]:
     """For the rows that are shown: what each holds, and when it is next read."""
     sources = [row.source for row in rows]
     held = dict(held_records().filter(source__in=sources).values_list("source").annotate(Count("id")))
-    coming = next_runs(sources)
+    coming = next_runs(sources, {row.source.pk: row.health for row in rows})
     for row in rows:
         row.held, row.next_run = held.get(row.source.pk, 0), coming.get(row.source.pk)
     return rows

@@ -26,7 +26,7 @@ _COMING = 6
 
 def listing(request: Request) -> HttpResponse:
     found = Schedule.objects.select_related("source").order_by(F("next_run_at").asc(nulls_last=True), "id")
-    page = page_of(request, found, 100)
+    page = page_of(request, found)
     own, sizes = set(schedules.editable_schedules(request.user).values_list("pk", flat=True)), schedules.group_sizes()
     rows = [
         {

@@ -17,7 +17,7 @@ from caifeng.store.access import may, may_edit
 from caifeng.store.audit import audit
 from caifeng.store.models import Record, Source, User
 from caifeng.store.queue import queue_run, stop_run
-from caifeng.store.schedules import FREQUENCIES, schedule_simply
+from caifeng.store.schedules import FREQUENCIES, reschedule
 from caifeng.store.source_deletion import delete_source, retire_source
 from caifeng.store.source_list import collected_sources
 from caifeng.store.sources import display_name
@@ -85,8 +85,7 @@ def _act(request: Request, sources: list[Source], origin: str) -> HttpResponse:
             raise PermissionDenied
         return exported(sources)
     if act == "schedule":
-        made = schedule_simply(sources, given["frequency"] or "daily", request.user)
-        sources = [schedule.source for schedule in made if schedule.source]
+        reschedule(sources, given["frequency"] or None, request.user)
     elif act in _CHANGES:
         Source.objects.filter(pk__in=[source.pk for source in sources]).update(**_CHANGES[act](given))
     else:

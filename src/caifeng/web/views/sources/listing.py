@@ -11,13 +11,12 @@ from caifeng.web.pages import Request, needs, page_of
 from caifeng.web.views.sources.shared import PRIORITIES, health_badge, live_ids, live_page, priority_name
 from caifeng.web.views.sources.site_lists import exported
 
-_PAGE = 100
 _TILES = ("", *source_list.STATES, source_list.UNSCHEDULED)
 
 
 def sources(request: Request) -> HttpResponse:
     found, state, asked = _found(request.GET), request.GET.get("state", ""), live_ids(request)
-    page = page_of(request, source_list.in_state(found, state), _PAGE)
+    page = page_of(request, source_list.in_state(found, state))
     shown = source_list.with_figures(list(page) if asked is None else [row for row in found if row.source.pk in asked])
     context = {
         "page": page,
@@ -38,6 +37,7 @@ def _row(request: Request, row: Listed) -> dict[str, object]:
     health = row.health
     return {
         "listed": row,
+        "id": str(row.source.pk),  # as a number, it would be localised at each of its uses
         "badge": health_badge(health),
         "priority": priority_name(row.source.priority),
         "may_edit": may_edit(request.user, row.source.owner_id, "sources"),
