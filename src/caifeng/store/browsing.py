@@ -7,7 +7,7 @@ each record in turn, in the order wanted, until the page is full.
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import reduce
-from operator import or_
+from operator import itemgetter, or_
 from typing import Any
 
 from django.db.models import Case, Exists, F, OuterRef, QuerySet, Subquery, When
@@ -23,6 +23,7 @@ from caifeng.store.topics import find_topic, members
 from caifeng.text.search import parse
 
 FEW = 1000
+SOME = 4  # times `FEW`
 MANY = 20_000  # matches, past which asking the search index costs more than reading the texts
 
 ORDERS: dict[str, tuple[Any, ...]] = {
@@ -102,19 +103,29 @@ def article_id() -> Case:
 
 def walkable(wanted: Filter) -> tuple[QuerySet[Record], set[str]]:
     """The same records as `select_once` gives, and which parts are tested row by row."""
-    tests = dict(_tests(wanted))
+    tests = _tests(wanted)
     blank: dict[str, Any] = {name: "" if name == "words" else () for name in tests}
     rows = select_once(replace(wanted, **blank)).alias(article=article_id() if wanted.asks_for_events else F("id"))
     return rows.filter(*tests.values()), set(tests)
 
 
-def _tests(wanted: Filter) -> Iterator[tuple[str, Exists]]:
+def _tests(wanted: Filter) -> dict[str, Exists]:
+    parts = sorted(_parts(wanted), key=itemgetter(0))
+    large = [part for part in parts if part[0] > FEW]
+    # Two large parts may share few records, and then the walk would be through the whole store.
+    if len(large) == len(parts) > 1 and large[0][0] <= SOME * FEW:
+        del large[0]
+    return {name: test for _, name, test in large}
+
+
+def _parts(wanted: Filter) -> Iterator[tuple[int, str, Exists]]:
+    """Each with its size, as far as that matters."""
     for name, results in _analysed(wanted):
-        if results[FEW:].exists():
-            yield name, Exists(results.filter(record=OuterRef("article")))
-    if (query := parse(wanted.words)) and (count := count_candidates(query, MANY + 1)) > FEW:
+        yield results[: SOME * FEW + 1].count(), name, Exists(results.filter(record=OuterRef("article")))
+    if query := parse(wanted.words):
+        count = count_candidates(query, MANY + 1)
         texts = matching(query) if count <= MANY else SearchText.objects.filter(holds(query, "text"))
-        yield "words", Exists(texts.filter(record=OuterRef("pk")))
+        yield count, "words", Exists(texts.filter(record=OuterRef("pk")))
 
 
 def _analysed(wanted: Filter) -> Iterator[tuple[str, QuerySet[Any]]]:
