@@ -129,7 +129,8 @@ def _parts(wanted: Filter) -> Iterator[tuple[int, str, Exists]]:
 
 
 def _analysed(wanted: Filter) -> Iterator[tuple[str, QuerySet[Any]]]:
-    if wanted.topics:
-        yield "topics", reduce(or_, (members(find_topic(name)) for name in wanted.topics))
+    """The quicker to test comes first."""
     if wanted.tones:
         yield "tones", Analysis.objects.filter(tone__in=wanted.tones)
+    if wanted.topics:
+        yield "topics", reduce(or_, (members(find_topic(name)) for name in wanted.topics))

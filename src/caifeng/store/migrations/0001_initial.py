@@ -1420,4 +1420,8 @@ class Migration(migrations.Migration):
             model_name="wrapperversion",
             constraint=models.UniqueConstraint(fields=("source", "name", "number"), name="one_version_a_number"),
         ),
+        migrations.AddIndex(
+            model_name="analysis",
+            index=models.Index(fields=["tone", "record"], name="tones"),
+        ),
     ]

@@ -43,6 +43,9 @@ class Analysis(models.Model):
     tone = models.CharField(max_length=8, default="")
     keywords = models.JSONField(default=list)  # [as written, normalised] pairs, the best first
 
+    class Meta:
+        indexes = [models.Index(name="tones", fields=["tone", "record"])]
+
 
 class ToneCorrection(models.Model):
     record = models.OneToOneField(Record, on_delete=models.CASCADE, related_name="+")
