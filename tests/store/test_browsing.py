@@ -55,6 +55,15 @@ def pages(wanted, size=4, folded=False):
     return stretches
 
 
+@pytest.mark.parametrize(("few", "some"), [(0, 1), (3, 1), (3, 6), (9, 1), (12, 1)])
+def test_large_parts_that_share_few_records_give_the_same_ones(mixed, monkeypatch, few, some):
+    monkeypatch.setattr(browsing, "FEW", few), monkeypatch.setattr(browsing, "SOME", some)
+    wanted = Filter(words="讲座", topics=["文化"], tones=["negative"])
+    for asked in (wanted, replace(wanted, tones=()), replace(wanted, kinds=["activity"])):
+        with deferred():
+            assert [pk for page in pages(asked) for pk in page.ids] == ids_of(asked) != []
+
+
 def ids_of(wanted):
     return list(select_once(wanted).order_by(*browsing.ORDERS["newest"]).values_list("id", flat=True))
 

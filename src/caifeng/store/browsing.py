@@ -7,8 +7,8 @@ each record in turn, in the order wanted, until the page is full.
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import reduce
-from operator import itemgetter, or_
-from typing import Any
+from operator import attrgetter, or_
+from typing import Any, NamedTuple
 
 from django.db.models import Case, Exists, F, OuterRef, QuerySet, Subquery, When
 from django.db.models.functions import Coalesce
@@ -101,31 +101,42 @@ def article_id() -> Case:
     return Case(When(kind="activity", then=Coalesce(Subquery(article), "id")), default="id")
 
 
+class _Part(NamedTuple):
+    size: int  # as far as it matters
+    name: str  # of the filter's field
+    results: QuerySet[Any]  # each names its `record`
+
+
 def walkable(wanted: Filter) -> tuple[QuerySet[Record], set[str]]:
     """The same records as `select_once` gives, and which parts are tested row by row."""
-    tests = _tests(wanted)
-    blank: dict[str, Any] = {name: "" if name == "words" else () for name in tests}
+    parts = _large_parts(wanted)
+    blank: dict[str, Any] = {part.name: "" if part.name == "words" else () for part in parts}
     rows = select_once(replace(wanted, **blank)).alias(article=article_id() if wanted.asks_for_events else F("id"))
-    return rows.filter(*tests.values()), set(tests)
+    if (shared := _few_shared(parts, wanted)) is not None:
+        return rows.filter(pk__in=shared), set()
+    tests = (part.results.filter(record=OuterRef("pk" if part.name == "words" else "article")) for part in parts)
+    return rows.filter(*map(Exists, tests)), set(blank)
 
 
-def _tests(wanted: Filter) -> dict[str, Exists]:
-    parts = sorted(_parts(wanted), key=itemgetter(0))
-    large = [part for part in parts if part[0] > FEW]
-    # Two large parts may share few records, and then the walk would be through the whole store.
-    if len(large) == len(parts) > 1 and large[0][0] <= SOME * FEW:
-        del large[0]
-    return {name: test for _, name, test in large}
-
-
-def _parts(wanted: Filter) -> Iterator[tuple[int, str, Exists]]:
-    """Each with its size, as far as that matters."""
-    for name, results in _analysed(wanted):
-        yield results[: SOME * FEW + 1].count(), name, Exists(results.filter(record=OuterRef("article")))
+def _large_parts(wanted: Filter) -> list[_Part]:
+    parts = [_Part(results[: SOME * FEW + 1].count(), name, results) for name, results in _analysed(wanted)]
     if query := parse(wanted.words):
         count = count_candidates(query, MANY + 1)
         texts = matching(query) if count <= MANY else SearchText.objects.filter(holds(query, "text"))
-        yield count, "words", Exists(texts.filter(record=OuterRef("pk")))
+        parts.append(_Part(count, "words", texts))
+    large = sorted((part for part in parts if part.size > FEW), key=attrgetter("size"))
+    # Large parts may share few records, and then a walk would be through the whole store.
+    return large[1:] if len(large) == len(parts) > 1 and large[0].size <= SOME * FEW else large
+
+
+def _few_shared(parts: list[_Part], wanted: Filter) -> list[int] | None:
+    """What a large topic shares with the other large parts, if that is too little for a walk to find quickly."""
+    topic = next((part for part in parts if part.name == "topics"), None)
+    if topic is None or len(parts) < 2 or wanted.asks_for_events:
+        return None
+    tests = (Exists(part.results.filter(record=OuterRef("record"))) for part in parts if part is not topic)
+    ids = fetch(topic.results.filter(*tests).values_list("record", flat=True)[: FEW + 1], wanted)
+    return ids if len(ids) <= FEW else None
 
 
 def _analysed(wanted: Filter) -> Iterator[tuple[str, QuerySet[Any]]]:
