@@ -14,7 +14,7 @@ from caifeng.store.models import Page, Source, User, WrapperVersion
 from caifeng.store.models.lessons import Lesson
 from caifeng.store.queue import options_for
 from caifeng.store.runs import open_run
-from caifeng.store.shelves import HeldPage, held_page, open_page, shelves
+from caifeng.store.shelves import HeldPage, held_page, is_of_lists, open_page, pages_like, shelves
 from caifeng.store.sources import display_name
 from caifeng.store.wrappers import active_wrappers, add_version
 from caifeng.wrappers import Wrapper
@@ -33,7 +33,7 @@ def collect_sample(user: User, source: Source) -> None:
 def begin(user: User, source: Source, page: HeldPage, name: str) -> Lesson:
     """A draft on which nothing was done is not worth keeping."""
     source.lessons.filter(owner=user, revision=0).delete()
-    plan = Plan(has_rows=page.kind == "list").to_data()
+    plan = Plan(has_rows=is_of_lists(pages_like(source.pk, page)[0])).to_data()
     return Lesson.objects.create(source=source, owner=user, name=_free_name(source, name), page=page.key, plan=plan)
 
 

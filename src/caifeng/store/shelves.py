@@ -23,10 +23,7 @@ class HeldPage:
     url: str
     label: str  # of the link that led to it
     kind: str
-
-    @property
-    def is_list(self) -> bool:
-        return self.kind in ("list", "home")
+    is_listed: bool  # a list's row led to it, so it may only look like a list itself
 
     @property
     def path(self) -> str:
@@ -37,7 +34,7 @@ class HeldPage:
     def shelf(self) -> tuple[object, ...]:
         parts = urlsplit(self.url)
         *folders, name = re.sub(r"\d+", "0", parts.path).split("/")
-        if self.is_list:
+        if self.kind == "home" or (self.kind == "list" and not self.is_listed):
             return self.kind, parts.netloc, *folders[:2]
         return parts.netloc, *folders[:2], len(folders), name if parts.query else "0" in name
 
@@ -48,7 +45,16 @@ def shelves(source_id: int) -> list[list[HeldPage]]:
     for kind in _KINDS:
         for page in reversed(_held(_archived(source_id).filter(kind=kind).order_by("-id")[:MOST_OF_A_KIND])):
             found[page.shelf].append(page)
-    return sorted(found.values(), key=len, reverse=True)
+    return sorted(map(_usual_first, found.values()), key=len, reverse=True)
+
+
+def is_of_lists(shelf: list[HeldPage]) -> bool:
+    return 2 * sum(page.kind == "list" for page in shelf) > len(shelf)
+
+
+def _usual_first(shelf: list[HeldPage]) -> list[HeldPage]:
+    has_lists = is_of_lists(shelf)
+    return sorted(shelf, key=lambda page: (page.kind == "list") != has_lists)
 
 
 def pages_like(source_id: int, page: HeldPage) -> tuple[list[HeldPage], list[HeldPage]]:
@@ -82,6 +88,7 @@ def _archived(source_id: int) -> QuerySet[Page]:
 
 def _held(pages: QuerySet[Page]) -> list[HeldPage]:
     return [
-        HeldPage(key, trail.get("address") or url, trail["link"].get("label", ""), kind)
+        HeldPage(key, trail.get("address") or url, link.get("label", ""), kind, link["role"] in ("row", "teaser"))
         for key, url, kind, trail in pages.values_list("key", "url", "kind", "trail")
+        for link in [trail["link"]]
     ]
