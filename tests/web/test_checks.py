@@ -168,3 +168,18 @@ def test_judging_by_keyboard(office, browse):
         page.keyboard.press("Enter")
         page.wait_for_url(following)
     assert "Place 50.0% (1/2, 9.5%–90.5%)" in page.locator(".quoted").inner_text()
+
+
+def test_the_archived_page_lights_each_values_evidence_in_turn(office, browse):
+    [key] = archive(office.source, {"1.html": "<p>甲</p>" * 200 + "<h1>水利志</h1><p>甲</p>"})
+    give_wrapper(office.source, "书", '[fields]\ntitle = { css = "h1" }\nby = { css = "h1 + p" }')
+    evidence = [Evidence("title", "水利志", "css", "body > h1"), Evidence("by", "甲", "css", "body > h1 + p")]
+    values = {"wrapper": "书", "values": {"title": "水利志", "by": "甲"}}
+    save_records(office.source.pk, None, {key: [Found("item", "", "水利志", None, "", values, [], evidence)]})
+    page = browse()
+    page.goto(reverse("sampled", args=[draw(office, judged=["values.title", "values.by"]).pk, 1]))
+    copy = page.frame_locator("iframe")
+    assert 0 < copy.locator("h1 .lit").bounding_box()["y"] < 860
+    copy.locator("h1").click()  # the keys work from inside the copy too
+    page.keyboard.press("1")
+    assert copy.locator(".lit").get_attribute("data-text") == "201"

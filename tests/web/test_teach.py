@@ -299,3 +299,13 @@ def test_teaching_in_a_browser(books, browse, office, stand_in_worker):
     stand_in_worker()
     page.get_by_text("read from this source: 12").wait_for()
     assert items(office.source)[1] == {"Press": "江左古籍书社", "定价": 42.5, "Book": "望舒县地名考略"}
+
+
+def test_a_column_of_addresses_takes_where_a_link_leads(teach, office):
+    pupil, _ = teach(*(f"<a class='a' href='/a{n}'>甲{n}</a><a class='b' href='/b{n}'>乙{n}</a>" for n in (1, 2)))
+    pupil.click("甲1")
+    pupil.send("type", column=1, text="link")
+    pupil.send("write", name="typed", text="a.a", attribute="href")
+    assert pupil.table[1] == [f"{office.source.url}a2"] * 2
+    pupil.click("乙1", column=1)
+    assert pupil.table[1][0] == f"{office.source.url}b2"

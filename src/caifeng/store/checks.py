@@ -8,6 +8,7 @@ from django.db import transaction
 from django.db.models import Count, QuerySet
 
 from caifeng.limits import Limits
+from caifeng.messages import Language
 from caifeng.records import KINDS, Problem
 from caifeng.store.audit import audit
 from caifeng.store.bulk import chunks
@@ -47,7 +48,7 @@ def _population(wanted: Filter, kind: str) -> QuerySet[Record]:
     return select(wanted if wanted.kinds else replace(wanted, kinds=[kind])).filter(kind=kind)
 
 
-def draw(user: User, wanted: Filter, scope: list[str], order: Order, limits: Limits) -> SpotCheck:
+def draw(user: User, wanted: Filter, scope: Mapping[Language, list[str]], order: Order, limits: Limits) -> SpotCheck:
     """Without replacement and in random order, so that the first few judged are a random sample too."""
     if order.size > limits.spot_check_records:
         raise Problem("limit.reached", name="spot_check_records", value=limits.spot_check_records)
@@ -58,7 +59,7 @@ def draw(user: User, wanted: Filter, scope: list[str], order: Order, limits: Lim
         check = SpotCheck.objects.create(
             name=order.name,
             owner=user,
-            scope=scope,
+            scope=dict(scope),
             kind=order.kind,
             fields=list(order.fields),
             population=len(ids),

@@ -20,9 +20,9 @@ _CLEANER = nh3.Cleaner(
 )
 
 
-def sanitised_copy(record: Record, content: bytes | None = None) -> str:
-    """The elements that the record's values were read from carry `data-evidence`. `content` is an earlier copy."""
-    page = ParsedPage(content or archived_content(record.source_id, record.key), record.url)
+def sanitised_copy(record: Record) -> str:
+    """The elements that the record's values were read from carry `data-evidence`."""
+    page = ParsedPage(archived_content(record.source_id, record.key), record.url)
     if page.markup.lstrip("\ufeff \t\r\n").startswith(("{", "[")):  # an article that came as JSON
         return f"<pre>{escape(page.markup)}</pre>"
     for _, _, _, where, _ in record.evidence:

@@ -23,7 +23,16 @@ class Editor:
     language: Language  # of the names that new columns get
 
     def point(self, column: Column | None, first: int, last: int, part: str) -> Column:
-        return self._show(column, pointing.clicked(self.key, self.page, first, last, part))
+        example = pointing.clicked(self.key, self.page, first, last, part)
+        if column and example.has_link and column.holds_links:
+            example = pointing.link_of(self.page, example)
+        return self._show(column, example)
+
+    def set_type(self, column: Column, kind: str) -> None:
+        """The words of a link, asked for as an address, mean where it leads."""
+        column.type = kind
+        if kind == "link" and (example := column.example_on(self.key)) and example.has_link:
+            column.examples = [pointing.link_of(self.page, example)]
 
     def point_at_picture(self, column: Column | None, number: int) -> Column:
         return self._show(column, pointing.picture(self.key, self.page, number), say("teach.picture", self.language))

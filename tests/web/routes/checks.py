@@ -8,7 +8,7 @@ from caifeng.store.filters import Filter
 
 def check(office):
     office.store.add("正文", "标题", key=archive(office.source, {"1.html": "<h1>标题</h1><p>正文</p>"})[0])
-    return [draw(office.operator, Filter(), [], Order("抽查", "news", 1, ["title"]), DEFAULTS).pk]
+    return [draw(office.operator, Filter(), {"zh": [], "en": []}, Order("抽查", "news", 1, ["title"]), DEFAULTS).pk]
 
 
 def sampled(office):

@@ -9,7 +9,7 @@ from caifeng.store.models.records import Record
 class SpotCheck(models.Model):
     name = models.CharField(max_length=200)
     owner = models.ForeignKey(User, null=True, on_delete=models.SET_NULL, related_name="+")
-    scope = models.JSONField()  # the parts of the filter, as they were worded that day
+    scope = models.JSONField()  # the parts of the filter as they were worded that day, by language
     kind = models.CharField(max_length=16)
     fields = models.JSONField()
     population = models.IntegerField()

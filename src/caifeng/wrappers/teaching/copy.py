@@ -1,11 +1,14 @@
 """A page to point at: its texts, numbered, in its own structure, with nothing that loads or runs."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from html import escape
 
 import nh3
+from selectolax.lexbor import SelectolaxError
 
 from caifeng.wrappers.dom import BLOCKS, UNSEEN, Node, leaves, lineage, squash, tidy
+from caifeng.wrappers.learning.spots import Finder
 from caifeng.wrappers.region import Region
 from caifeng.wrappers.teaching.pointing import picture_address, texts_of
 from caifeng.wrappers.wrapper import Wrapper
@@ -80,6 +83,16 @@ def places_read(wrapper: Wrapper, page: Region) -> dict[str, list[int]]:
             if (reading := own.read(region)) and not reading.rule.attribute:
                 places[own.name] += texts_showing(page, reading.node, reading.text)
     return places
+
+
+def texts_quoted(page: Region, path: str, words: str, *, is_whole: bool = False) -> list[int]:
+    """The texts that evidence quotes: in the element that it names, or else wherever they are likeliest."""
+    with suppress(SelectolaxError):  # a tag's name may be anything that the site wrote
+        if " > " in path and (element := page.root.css_first(path)):
+            own = texts_of(page, element)
+            return own if is_whole else texts_showing(page, element, words) or own
+    spots = (spot for spot in Finder(page).spots(words) if spot.first is not None)
+    return next((texts_showing(page, spot.node, words) for spot in spots), [])
 
 
 def texts_showing(page: Region, node: Node, value: str) -> list[int]:

@@ -95,7 +95,8 @@ class Teacher:
         if not any(nodes for _, nodes in self._shown[column.id]):
             if given := column.given_field:
                 is_optional = given.optional or bool(self._shown[column.id])
-                return replace(given, name=column.name, type=_type_of(column), optional=is_optional)
+                given = replace(given, name=column.name, type=_type_of(column), optional=is_optional)
+                return given if column.type else with_type(given, self._others)
             self._notes.append(Note("teach.no_example", {"name": column.name}))
             return None
         shown = [example for example, _ in self._shown[column.id]]

@@ -35,6 +35,10 @@ class Column:
     def given_field(self) -> Field | None:
         return Wrapper.loads(self.given).fields[0] if self.given else None
 
+    @property
+    def holds_links(self) -> bool:
+        return self.type == "link" or any(example.attribute == "href" for example in self.examples)
+
     def example_on(self, page: str) -> Example | None:
         return next((example for example in reversed(self.examples) if example.page == page), None)
 
@@ -54,7 +58,7 @@ class Plan:
             Column(**column | {"examples": [Example(**example) for example in column["examples"]]})
             for column in data.get("columns", ())
         ]
-        return cls(**data | {"columns": columns})
+        return replace(cls(**data), columns=columns)
 
     @classmethod
     def of(cls, wrapper: Wrapper) -> Self:

@@ -7,7 +7,7 @@ from django.db.models import Count, Q
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
-from django.utils import timezone
+from django.utils import timezone, translation
 from django.views.decorators.http import require_POST
 
 from caifeng.store.access import editable
@@ -18,7 +18,7 @@ from caifeng.web.filtering import Filtering
 from caifeng.web.forms import Form
 from caifeng.web.pages import Request, confirmation, needs, page_of, posted
 from caifeng.web.rows import label_of
-from caifeng.web.words import t
+from caifeng.web.words import LOCALES, t
 
 _USUAL_SIZE = 50
 _USUAL_FIELDS = {
@@ -60,10 +60,16 @@ def add(request: Request) -> HttpResponse:
         with form.showing_problems("size"):
             given = dict(form.cleaned_data)
             order = Order(kind=kind, fields=given.pop("judged"), **given)
-            scope = [chip.label for chip in filtering.chips]
+            scope = {name: _in_words(request, locale) for name, locale in LOCALES.items()}
             return redirect("sampled", draw(request.user, filtering.wanted, scope, order, office_limits()).pk, 1)
     kinds = [(name, count, filtering.link(of=name)) for name, count in counts.items()]
     return render(request, "checks/add.html", {"filtering": filtering, "form": form, "kind": kind, "kinds": kinds})
+
+
+def _in_words(request: Request, locale: str) -> list[str]:
+    """A sample drawn in Chinese may be quoted in English."""
+    with translation.override(locale):
+        return [chip.label for chip in Filtering(request).chips]
 
 
 @require_POST

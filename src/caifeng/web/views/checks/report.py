@@ -16,7 +16,7 @@ from caifeng.store.models.checks import Sampled, SpotCheck
 from caifeng.tables.export.csv import cell
 from caifeng.web.pages import Request, needs
 from caifeng.web.rows import label_of, value_text
-from caifeng.web.words import t
+from caifeng.web.words import language, t
 
 _FAULTS_SHOWN = 100
 _HEADINGS = ("field", "judged", "right", "accuracy", "interval", "wrong", "missed", "unsure", "filled")
@@ -89,7 +89,9 @@ def _sentences(check: SpotCheck, sample: Sequence[Sampled], figures: list[Accura
         population=check.population,
         size=len(sample),
         kind=t(f"check.of_{check.kind}"),
-        scope=t("check.say_scope", parts=t("export.separator").join(check.scope)) if check.scope else "",
+        scope=t("check.say_scope", parts=t("export.separator").join(scope))
+        if (scope := check.scope[language()])
+        else "",
     )
     if (done := sum(row.is_judged for row in sample)) < len(sample):
         yield t("check.say_unfinished", count=done)

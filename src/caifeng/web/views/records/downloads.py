@@ -15,7 +15,7 @@ from caifeng.store.texts import article_of
 from caifeng.web.pages import Request, needs
 from caifeng.web.words import language, t
 
-SANDBOX = (
+_SANDBOX = (
     "sandbox allow-popups allow-popups-to-escape-sandbox; default-src 'none'; style-src 'unsafe-inline'; "
     "base-uri 'none'; form-action 'none'; frame-ancestors 'self'"
 )
@@ -40,7 +40,7 @@ def sandboxed_copy(request: Request, pk: int) -> HttpResponse:
     from caifeng.store.copies import sanitised_copy  # loads the HTML parser
 
     response = render(request, "records/copy_page.html", {"markup": mark_safe(sanitised_copy(_archived(pk)))})
-    response["Content-Security-Policy"] = SANDBOX
+    response["Content-Security-Policy"] = _SANDBOX
     return response
 
 

@@ -19,7 +19,6 @@ from caifeng.web.words import language, worded
 from caifeng.wrappers.teaching.plan import Column
 from caifeng.wrappers.values import TYPES
 
-_LEAVE_COLUMNS = ("rename", "type")  # the user may already be typing in the next one
 _LOCATORS = ("css", "xpath", "label")
 
 
@@ -51,7 +50,8 @@ def change(request: Request, pk: int) -> HttpResponse:
         return HttpResponse(worded(problem.note), "text/plain; charset=utf-8")
     answer_lesson(pk)
     draft.refresh_from_db()
-    context = {"added": added, "keeps_columns": form.cleaned_data["action"] in _LEAVE_COLUMNS}
+    # After a renaming, the user may already be typing the next name.
+    context = {"added": added, "keeps_columns": form.cleaned_data["action"] == "rename"}
     return render(request, "teach/changed.html", context | state(draft, page))
 
 
@@ -68,8 +68,12 @@ def _apply(editor: Editor, given: dict[str, Any]) -> Column | None:
             shown = editor.type_value(column, text)
         case "link" if column:
             return editor.add_link(column)
+        case _ if column:
+            _change_column(editor, column, given)
+            return None
         case _:
-            return _change_column(editor, column, given) if column else _change_plan(editor, given)
+            _change_plan(editor, given)
+            return None
     return None if column else shown
 
 
@@ -78,7 +82,7 @@ def _change_column(editor: Editor, column: Column, given: dict[str, Any]) -> Non
         case "rename":
             editor.plan.rename(column, given["text"])
         case "type" if given["text"] in ("", *TYPES):
-            column.type = given["text"]
+            editor.set_type(column, given["text"])
         case "widen":
             editor.widen(column)
         case "absent":

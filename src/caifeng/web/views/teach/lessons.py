@@ -5,7 +5,6 @@ from typing import Any
 from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
-from django.utils.safestring import mark_safe
 from django.views.decorators.http import require_POST
 
 from caifeng.jobs.lessons import answer_lesson, offer_columns
@@ -20,17 +19,16 @@ from caifeng.store.shelves import HeldPage, held_page, open_page, pages_like
 from caifeng.store.sources import display_name
 from caifeng.store.values import storable
 from caifeng.store.workers import is_worker_running
+from caifeng.web.copies import framed_copy
 from caifeng.web.pages import Request, confirmation, tell, warn
 from caifeng.web.views.teach.wrappers import own_source, wrapper_name
 from caifeng.web.words import t, worded
 from caifeng.wrappers import Wrapper
-from caifeng.wrappers.teaching.copy import copy_of, places_read
+from caifeng.wrappers.teaching.copy import places_read
 from caifeng.wrappers.teaching.plan import Plan
 from caifeng.wrappers.values import TYPES
 
 _COLOURS = 6
-# No script runs. A `sandbox` would say so too, but Safari then hides the copy's clicks from the page around it.
-_COPY_POLICY = "default-src 'none'; style-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'self'"
 
 
 def own_lesson(request: Request, pk: int) -> tuple[Lesson, HeldPage]:
@@ -106,10 +104,7 @@ def _highlights(draft: Lesson, plan: Plan, page: HeldPage) -> list[dict[str, Any
 
 def copy(request: Request, pk: int) -> HttpResponse:
     draft, page = own_lesson(request, pk)
-    markup = mark_safe(copy_of(open_page(draft.source_id, page, office_limits())))
-    response = render(request, "teach/copy.html", {"copy": markup})
-    response["Content-Security-Policy"] = _COPY_POLICY
-    return response
+    return framed_copy(request, open_page(draft.source_id, page, office_limits()))
 
 
 def trial(request: Request, pk: int) -> HttpResponse:
