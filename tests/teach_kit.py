@@ -9,7 +9,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from caifeng.crawl.frontier import Entry, Link
-from caifeng.jobs.queue import huey
+from caifeng.jobs.queue import analysis_jobs
 from caifeng.limits import DEFAULTS
 from caifeng.store import lessons
 from caifeng.store.applications import apply_due
@@ -25,10 +25,10 @@ from caifeng.store.workers import beat
 def stand_in_worker(store):
     """Jobs are done as they are queued. Call it to have wrappers applied."""
     beat(timezone.now())
-    huey.immediate = True
+    analysis_jobs.immediate = True
     with ThreadPoolExecutor(1) as thread:  # Playwright keeps an event loop in this one
         yield lambda: thread.submit(_apply).result()
-    huey.immediate = False
+    analysis_jobs.immediate = False
 
 
 def _apply():

@@ -48,10 +48,10 @@ def ids_behind(link):
 
 @pytest.fixture
 def quick_worker(store, monkeypatch):
-    from caifeng.jobs.queue import huey
+    from caifeng.jobs.queue import analysis_jobs
     from caifeng.store import trials
     from caifeng.store.workers import beat
 
-    monkeypatch.setattr(huey, "immediate", True)
+    monkeypatch.setattr(analysis_jobs, "immediate", True)
     trials._placed.cache_clear()
     beat(timezone.now())

@@ -3,13 +3,13 @@
 import sys
 from datetime import timedelta
 from itertools import pairwise
-from threading import Event
+from threading import Barrier, Event
 
 import psutil
 import pytest
 from django.db import transaction
 from django.utils import timezone
-from kit import Answer, article, column, plain_site, titles, wait_until
+from kit import Answer, article, column, listing, plain_site, row, titles, wait_until
 
 from caifeng.jobs.duties import Duty
 from caifeng.records import Note
@@ -212,3 +212,20 @@ def test_a_full_log_is_set_aside_while_it_is_open(store):
         trim_log()
         log.write(b"z")
     assert (log_path().read_bytes(), log_path().with_suffix(".log.1").stat().st_size) == (b"z", LOG_BYTES + 1)
+
+
+def test_a_host_that_two_processes_reach_from_other_sites_keeps_one_pace(store, serve, caifeng):
+    paper = serve(column(range(1, 13)))
+    started = Barrier(2)
+
+    def rows_leading_out(numbers):
+        return lambda _: started.wait(120) * "" + listing([row(n, f"{paper.url}news/{n}.html") for n in numbers])
+
+    sites = [serve({"/news/": rows_leading_out(numbers)}) for numbers in (range(1, 7), range(7, 13))]
+    options = ("--outside", "--delay", 0.3, "-o", "out.jsonl")
+    for command in [
+        caifeng.start("crawl", f"{site.url}news/", *options, CAIFENG_LIMIT_PAGE_SECONDS="120") for site in sites
+    ]:
+        command.communicate()
+    assert len(paper.asked("/news/")) == 12
+    assert min(later.at - earlier.at for earlier, later in pairwise(paper.log)) >= 0.29

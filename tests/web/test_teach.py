@@ -11,7 +11,7 @@ from django.utils import timezone
 from teach_kit import Pupil, archive, items
 
 from caifeng.demo.catalogue import build_catalogue, catalogue
-from caifeng.jobs.queue import huey
+from caifeng.jobs.queue import analysis_jobs
 from caifeng.store.models import Run
 from caifeng.store.models.accounts import AuditEntry
 from caifeng.store.models.lessons import Lesson
@@ -171,7 +171,7 @@ def test_an_example_survives_a_recrawl_that_moves_it_and_is_named_when_it_goes(t
 
 def test_a_draft_is_not_saved_before_its_last_change_is_learned(books, office):
     books.click("青澜水利志")
-    huey.immediate = False
+    analysis_jobs.immediate = False
     books.click("青澜出版社")
     assert "still being learned" in books.save().text
     assert active_wrappers(office.source) == {}

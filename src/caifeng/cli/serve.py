@@ -28,6 +28,7 @@ def serve(
     port: Annotated[int, typer.Option(min=0, max=65535, metavar="N", help=terminal.say("serve.help_port"))] = 8780,
     host: Annotated[str, typer.Option(metavar="ADDRESS", help=terminal.say("serve.help_host"))] = "127.0.0.1",
     proxy: Annotated[str, typer.Option(metavar="ADDRESS", help=terminal.say("serve.help_proxy"))] = "",
+    no_worker: Annotated[bool, typer.Option("--no-worker", help=terminal.say("serve.help_no_worker"))] = False,
     lang: Lang = None,
 ) -> None:
     from caifeng.store.database import home
@@ -45,7 +46,8 @@ def serve(
     with ExitStack() as stack, suppress(KeyboardInterrupt):
         if demo:
             _fill_with_demo(stack)
-        stack.enter_context(_worker())
+        if not no_worker:
+            stack.enter_context(_worker())
         _announce(host, port)
         server.run()
 

@@ -47,9 +47,10 @@ def check(lang: Lang = None) -> None:
     from caifeng.store.database import open_store
 
     open_store()
+    from caifeng.jobs.status import pulse
     from caifeng.store.checkup import findings
 
-    found = list(findings())
+    found = [*findings(), *filter(None, [pulse().broker_fault])]
     for note in found:
         terminal.out.print(f"- {terminal.word(note)}", soft_wrap=True)
     if not found:

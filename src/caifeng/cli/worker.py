@@ -2,6 +2,7 @@
 
 import os
 import sys
+from enum import StrEnum
 from threading import Event, Thread
 from typing import Annotated
 
@@ -13,8 +14,17 @@ from caifeng.crawl.options import Settings
 commands = typer.Typer()
 
 
+class Only(StrEnum):
+    collecting = "collecting"
+    analysis = "analysis"
+
+
 @commands.command(help=terminal.say("worker.help"))
 def worker(
+    only: Annotated[Only | None, typer.Option(help=terminal.say("worker.help_only"))] = None,
+    processes: Annotated[
+        int | None, typer.Option(min=1, metavar="N", help=terminal.say("worker.help_processes"))
+    ] = None,
     until_stdin_closes: Annotated[bool, typer.Option("--until-stdin-closes", hidden=True)] = False,
     lang: Lang = None,
 ) -> None:
@@ -24,13 +34,14 @@ def worker(
     Settings.from_environment(home())  # refuses a bad setting here, where the user sees it
     open_store()
     from caifeng.jobs.worker import work
+    from caifeng.store.workers import QUEUES
 
     stopping = Event()
     if until_stdin_closes:
         Thread(target=_stop_when_orphaned, args=(stopping,), daemon=True).start()
     else:
         terminal.err.print(terminal.say("worker.started", log=str(log_path())), soft_wrap=True)
-    work(stopping)
+    work(stopping, [queue for queue in QUEUES if only in (None, queue)], processes)
 
 
 def _stop_when_orphaned(stopping: Event) -> None:

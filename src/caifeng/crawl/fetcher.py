@@ -106,7 +106,7 @@ class Fetcher:
 
     async def _once(self, call: Call, delay: float) -> Reply:
         site = site_of(call.url)
-        async with self._pace.turn(site, delay):
+        async with self._pace.turn(site, delay, call.seconds):
             reply = await self._download(self._client, call)
             await self._pace.heed(site, reply.status, reply.headers.get("retry-after", ""))
         return reply

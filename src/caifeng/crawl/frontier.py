@@ -147,11 +147,15 @@ class Frontier(Protocol):
 
 
 class HostMemory(Protocol):
-    """What hosts have asked of us, kept across restarts."""
+    """What hosts have asked of us, kept across restarts, and whose turn it is among all processes."""
 
     async def pause_of(self, site: str) -> Pause: ...
 
     async def keep_pause(self, site: str, pause: Pause) -> None: ...
+
+    async def take_turn(self, site: str, seconds: float) -> float: ...
+
+    async def end_turn(self, site: str, delay: float) -> None: ...
 
     async def robots_of(self, origin: str, max_age: float) -> str | None: ...
 

@@ -29,22 +29,38 @@ class Pace:
         self._hosts: dict[str, _Host] = {}
 
     @asynccontextmanager
-    async def turn(self, site: str, delay: float) -> AsyncIterator[None]:
+    async def turn(self, site: str, delay: float, seconds: float) -> AsyncIterator[None]:
+        """`seconds` is the longest that the request may take. With no delay there is no pace for others to keep."""
         host = self._hosts.get(site) or self._hosts.setdefault(site, _Host())
         async with host.lock:
             host.pause = host.pause or await self._memory.pause_of(site)
-            wait = max(host.pause.until - time.time(), host.last_reply + delay - time.monotonic())
-            if wait > self._limits.wait_seconds:
-                until = datetime.fromtimestamp(
-                    time.time() + min(wait, self._limits.asked_pause_seconds), UTC
-                ).astimezone()
-                raise Problem("page.paused", site=site, until=f"{until:%Y-%m-%d %H:%M}")
-            if wait > 0:
-                await asyncio.sleep(wait)
+            await self._wait(site, max(host.pause.until - time.time(), host.last_reply + delay - time.monotonic()))
+            if delay:
+                await self._take_from_others(site, host, seconds + delay)
             try:
                 yield
             finally:
                 host.last_reply = time.monotonic()
+                if delay:
+                    await self._memory.end_turn(site, delay)
+
+    async def _take_from_others(self, site: str, host: _Host, seconds: float) -> None:
+        while True:
+            if wait := await self._memory.take_turn(site, seconds):
+                await self._wait(site, wait)
+                continue
+            host.pause = await self._memory.pause_of(site)  # another process may have been told to wait
+            if (wait := host.pause.until - time.time()) <= 0:
+                return
+            await self._memory.end_turn(site, 0)
+            await self._wait(site, wait)
+
+    async def _wait(self, site: str, seconds: float) -> None:
+        if seconds > self._limits.wait_seconds:
+            until = datetime.fromtimestamp(time.time() + min(seconds, self._limits.asked_pause_seconds), UTC)
+            raise Problem("page.paused", site=site, until=f"{until.astimezone():%Y-%m-%d %H:%M}")
+        if seconds > 0:
+            await asyncio.sleep(seconds)
 
     async def heed(self, site: str, status: int, retry_after: str) -> None:
         """Start a pause on 429 or 503; any other answer ends the doubling. Called during the host's turn."""

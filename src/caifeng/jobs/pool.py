@@ -27,7 +27,8 @@ class _Child:
 
 
 class Pool:
-    def __init__(self) -> None:
+    def __init__(self, most: int | None = None) -> None:
+        self._most = most
         self._children: list[_Child] = []
         self._last_work: float | None = None
         self._not_before = 0.0
@@ -43,7 +44,8 @@ class Pool:
         elif self._last_work and time.monotonic() - self._last_work > _IDLE_SECONDS:
             self.close()  # which gives back the memory of a large run
         wanted = processes_for(len({site for site, _ in runs}), (options.get("delay") for _, options in runs))
-        while len(self._children) < max(wanted, 1) and time.monotonic() >= self._not_before:
+        wanted = max(min(wanted, self._most or wanted), 1)
+        while len(self._children) < wanted and time.monotonic() >= self._not_before:
             process = start_child()
             self._children.append(_Child(process, process_name(process.pid)))
 

@@ -1,12 +1,23 @@
-"""The queue of one-off jobs. `@huey.task()` makes a function one, and calling that queues it for a worker."""
+"""The queues of one-off jobs, in the data folder or on Redis. Calling a queue's task queues it for a worker.
 
+Runs and analysis wait in the database instead, where a broker that is emptied can't lose them.
+"""
+
+import os
 import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
 
 from django.db import connection
 from huey import Huey
-from huey.storage import SqliteStorage
+from huey.storage import PriorityRedisStorage, SqliteStorage
 
+from caifeng.records import Problem
 from caifeng.store.database import home
+from caifeng.store.workers import Queue
+
+_BROKER_SECONDS = 10
 
 
 class _HomeStorage(SqliteStorage):  # type: ignore[misc]
@@ -25,11 +36,57 @@ class _HomeStorage(SqliteStorage):  # type: ignore[misc]
         return self._conn
 
 
-huey = Huey("caifeng", results=False, storage_class=_HomeStorage, create_tables=False, timeout=30)
+class Jobs(Huey):  # type: ignore[misc]
+    def __init__(self, queue: Queue) -> None:
+        super().__init__(f"caifeng{queue}", results=False, **_storage())
+        self.post_execute()(self._close_connection)
+
+    def enqueue(self, task: Any) -> Any:
+        with _explained():
+            return super().enqueue(task)
+
+    def waiting(self) -> int:
+        with _explained():
+            return int(self.pending_count())
+
+    def _close_connection(self, *_: object) -> None:
+        """A server drops a connection that lies idle between jobs."""
+        if not self.immediate:
+            connection.close()
 
 
-@huey.post_execute()  # type: ignore[untyped-decorator]
-def _close_connection(*_: object) -> None:
-    """A server drops a connection that lies idle between jobs."""
-    if not huey.immediate:
-        connection.close()
+def _broker_url() -> str:
+    return os.environ.get("CAIFENG_BROKER_URL", "").strip()
+
+
+def _storage() -> dict[str, Any]:
+    if not _broker_url():
+        return {"storage_class": _HomeStorage, "create_tables": False, "timeout": 30}
+    try:
+        from redis import ConnectionPool
+    except ImportError as error:
+        raise Problem("store.no_driver", extra="redis") from error
+    try:
+        timeouts = dict.fromkeys(("socket_timeout", "socket_connect_timeout"), _BROKER_SECONDS)
+        pool = ConnectionPool.from_url(_broker_url(), health_check_interval=1, **timeouts)
+    except ValueError:
+        raise Problem("worker.bad_broker") from None  # the cause may quote its password
+    return {"storage_class": PriorityRedisStorage, "connection_pool": pool}
+
+
+@contextmanager
+def _explained() -> Iterator[None]:
+    faults: tuple[type[Exception], ...] = ()
+    if _broker_url():
+        from redis import RedisError
+
+        faults = (RedisError,)
+    try:
+        yield
+    except faults as error:
+        raise Problem("worker.no_broker", detail=str(error)[:200]) from error
+
+
+huey = Jobs("collecting")
+analysis_jobs = Jobs("analysis")
+JOBS: dict[Queue, Jobs] = {"collecting": huey, "analysis": analysis_jobs}

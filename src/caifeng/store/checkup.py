@@ -22,7 +22,7 @@ from caifeng.store.index import stale_count
 from caifeng.store.models import Archive, Page
 from caifeng.store.models.schedules import Schedule
 from caifeng.store.preferences import preference
-from caifeng.store.workers import is_worker_running
+from caifeng.store.workers import QUEUES, live_workers
 
 _LEAST_FREE = 500 * MIB
 _ARCHIVED = ("article", "home", "list", "other", "file", "part")
@@ -61,8 +61,11 @@ def _index() -> Iterator[Note]:
 
 def _worker() -> Iterator[Note]:
     is_needed = Schedule.objects.exclude(next_run_at=None).exists() or workers_runs().exists()
-    if is_needed and not is_worker_running():
+    manned = {queue for heartbeat in live_workers() for queue in heartbeat.queues}
+    if is_needed and not manned:
         yield Note("checkup.no_worker")
+    elif manned:
+        yield from (Note("checkup.no_worker_for", {"queue": queue}) for queue in QUEUES if queue not in manned)
 
 
 def _disk() -> Iterator[Note]:

@@ -42,6 +42,12 @@ class HostTable:
     async def keep_pause(self, site: str, pause: Pause) -> None:
         await in_database(hosts.keep_pause, site, pause)
 
+    async def take_turn(self, site: str, seconds: float) -> float:
+        return await in_database(hosts.take_turn, site, seconds)
+
+    async def end_turn(self, site: str, delay: float) -> None:
+        await in_database(hosts.end_turn, site, delay)
+
     async def robots_of(self, origin: str, max_age: float) -> str | None:
         return await in_database(hosts.robots_of, origin, max_age)
 

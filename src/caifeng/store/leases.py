@@ -34,7 +34,7 @@ class Lease:
 
 @transaction.atomic
 def claim(run_id: int, seconds: float) -> Lease | None:
-    """None while another process reads the same site, because a host's pace is kept within one process."""
+    """None while another process reads the same site, so that the two need not take turns at every page."""
     run = Run.objects.filter(pk=run_id, active_for__isnull=False).first()
     if run is None:
         raise LeaseLost

@@ -47,4 +47,4 @@ def trouble_with(study: Study) -> Note | None:
         return Note(*study.problem) if study.problem else None
     if timezone.now() - study.started > _PATIENCE or (study.holder and is_gone(study.holder)):
         return Note("study.cut_off")
-    return None if study.holder or is_worker_running() else Note("study.no_worker")
+    return None if study.holder or is_worker_running("analysis") else Note("study.no_worker")

@@ -1,23 +1,34 @@
 """Whether a worker is there to carry out what is queued."""
 
+from collections.abc import Sequence
 from datetime import datetime, timedelta
+from typing import Literal, get_args
 
 from django.utils import timezone
 
+from caifeng import __version__
 from caifeng.store.models.schedules import Heartbeat
 from caifeng.store.processes import is_gone, process_name
+
+Queue = Literal["collecting", "analysis"]
+QUEUES: tuple[Queue, ...] = get_args(Queue)
 
 _SILENCE = timedelta(minutes=1)
 
 
-def is_worker_running() -> bool:
+def live_workers() -> list[Heartbeat]:
+    recent = Heartbeat.objects.filter(at__gt=timezone.now() - _SILENCE).order_by("id")
+    return [heartbeat for heartbeat in recent if not is_gone(heartbeat.worker)]
+
+
+def is_worker_running(queue: Queue = "collecting") -> bool:
     """If not, the message `worker.absent` says what to do."""
-    recent = Heartbeat.objects.filter(at__gt=timezone.now() - _SILENCE)
-    return not all(map(is_gone, recent.values_list("worker", flat=True)))
+    return any(queue in heartbeat.queues for heartbeat in live_workers())
 
 
-def beat(now: datetime) -> None:
-    Heartbeat.objects.update_or_create(worker=process_name()[-255:], defaults={"at": now})
+def beat(now: datetime, queues: Sequence[Queue] = QUEUES) -> None:
+    values = {"at": now, "queues": list(queues), "version": __version__}
+    Heartbeat.objects.update_or_create(worker=process_name()[-255:], defaults=values)
     Heartbeat.objects.filter(at__lt=now - _SILENCE).delete()
 
 

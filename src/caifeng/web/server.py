@@ -2,6 +2,7 @@
 
 import secrets
 from collections.abc import Callable
+from importlib import import_module
 from typing import Any
 
 from waitress.server import BaseWSGIServer, MultiSocketServer, create_server
@@ -19,6 +20,7 @@ def application() -> Callable[..., Any]:
 
     from caifeng.store.preferences import lasting_preference
 
+    import_module("caifeng.jobs.queue")  # refuses a bad broker setting now, and not at the first page
     settings.SECRET_KEY = lasting_preference("secret_key", secrets.token_urlsafe(50))
     return WSGIHandler()
 

@@ -22,7 +22,7 @@ from caifeng.store.leases import is_held
 from caifeng.store.models import Run, Source, Topic, User
 from caifeng.store.models.schedules import Heartbeat
 from caifeng.store.own_files import NAMES
-from caifeng.store.workers import is_worker_running
+from caifeng.store.workers import live_workers
 from caifeng.tables.export.files import aside
 
 _MANIFEST_BYTES = 1_000_000
@@ -79,7 +79,7 @@ def _checksum(archive: ZipFile, name: str) -> str | None:
 
 
 def _make_way(may_overwrite: bool) -> Path | None:
-    if is_worker_running() or any(map(is_held, Run.objects.exclude(lease_until=None).defer("report"))):
+    if live_workers() or any(map(is_held, Run.objects.exclude(lease_until=None).defer("report"))):
         raise Problem("backup.running")
     has_files = any((home() / name).exists() for name in NAMES)
     if not (has_files or Source.objects.exists() or User.objects.exists() or Topic.objects.exists()):

@@ -23,4 +23,7 @@ class Schedule(models.Model):
 
 class Heartbeat(models.Model):
     worker = models.CharField(max_length=255, unique=True)
+    queues = models.JSONField()
+    version = models.CharField(max_length=32)
+    started = models.DateTimeField(auto_now_add=True)
     at = models.DateTimeField()

@@ -48,7 +48,9 @@ def plans(request: Request) -> HttpResponse:
         )
         for plan in page
     ]
-    return render(request, "briefings/plans.html", {"page": page, "rows": rows, "has_worker": is_worker_running()})
+    return render(
+        request, "briefings/plans.html", {"page": page, "rows": rows, "has_worker": is_worker_running("analysis")}
+    )
 
 
 @needs("briefings")

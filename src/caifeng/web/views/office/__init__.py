@@ -2,7 +2,7 @@
 
 from django.urls import path
 
-from caifeng.web.views.office import collecting, preferences, roles, users
+from caifeng.web.views.office import collecting, preferences, roles, users, workers
 
 urlpatterns = [
     path("office/", users.users, name="users"),
@@ -17,4 +17,5 @@ urlpatterns = [
     path("office/roles/<int:pk>/delete/", roles.delete, name="role-delete"),
     path("office/settings/", preferences.edit, name="office-settings"),
     path("office/collecting/", collecting.edit, name="collecting-settings"),
+    path("office/workers/", workers.show, name="workers"),
 ]

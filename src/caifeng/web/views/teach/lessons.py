@@ -77,7 +77,7 @@ def state(draft: Lesson, page: HeldPage) -> dict[str, Any]:
         "types": TYPES,
         "address_part": address_part(plan),
         "is_learning": draft.answered != draft.revision,
-        "has_worker": is_worker_running(),
+        "has_worker": is_worker_running("analysis"),
         "notes": [Note(**note) for note in draft.trial.get("notes", ())],
         "headings": [column | {"colour": colours.get(column["name"])} for column in draft.trial.get("columns", ())],
         "highlights": _highlights(draft, plan, page),
@@ -109,7 +109,7 @@ def copy(request: Request, pk: int) -> HttpResponse:
 
 def trial(request: Request, pk: int) -> HttpResponse:
     draft, page = own_lesson(request, pk)
-    if draft.answered != draft.revision and is_worker_running():
+    if draft.answered != draft.revision and is_worker_running("analysis"):
         return HttpResponse(status=204)  # the page keeps what it shows, and asks again
     return render(request, "teach/trial.html", state(draft, page))
 
@@ -120,7 +120,9 @@ def offer(request: Request, pk: int) -> HttpResponse:
         Lesson.objects.filter(pk=pk).update(offer={})
         offer_columns(pk, page.key)
         draft.refresh_from_db()
-    return render(request, "teach/offer.html", {"lesson": draft, "page": page, "has_worker": is_worker_running()})
+    return render(
+        request, "teach/offer.html", {"lesson": draft, "page": page, "has_worker": is_worker_running("analysis")}
+    )
 
 
 @require_POST

@@ -78,7 +78,7 @@ def _backlog(shown: Topic | None, has_records: bool) -> dict[str, Any]:
     left = backlog_of(shown)
     if left is not None and left <= (_SLIGHT if has_records else 0):
         return {}
-    facts = {"left": left, "topic": shown.pk if shown else "", "has_worker": is_worker_running()}
+    facts = {"left": left, "topic": shown.pk if shown else "", "has_worker": is_worker_running("analysis")}
     return {"backlog": facts, "reload": left is None or not has_records}
 
 
