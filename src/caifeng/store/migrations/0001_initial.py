@@ -195,6 +195,9 @@ class Migration(migrations.Migration):
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
                 ("worker", models.CharField(max_length=255, unique=True)),
+                ("queues", models.JSONField()),
+                ("version", models.CharField(max_length=32)),
+                ("started", models.DateTimeField(auto_now_add=True)),
                 ("at", models.DateTimeField()),
             ],
         ),
@@ -269,6 +272,15 @@ class Migration(migrations.Migration):
             name="Story",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Turn",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("site", models.CharField(max_length=255, unique=True)),
+                ("holder", models.CharField(default="", max_length=300)),
+                ("free_at", models.DateTimeField()),
             ],
         ),
         migrations.CreateModel(
