@@ -5,10 +5,12 @@ import random
 import re
 import subprocess
 import sys
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import date, timedelta
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from threading import Thread
 from typing import Any
 from urllib.parse import parse_qsl, urlsplit
 
@@ -153,18 +155,27 @@ def _json_row(number: int) -> dict[str, Any]:
 @contextmanager
 def served(articles: int, style: str = "html") -> Iterator[str]:
     """`style` is `html`, `json` for a scripted site, or `signed` for one that only a browser can read."""
-    with subprocess.Popen(
-        [sys.executable, __file__, str(articles), style], stdout=subprocess.PIPE, text=True
-    ) as server:
+    with many_served(1, articles, style) as [url]:
+        yield url
+
+
+@contextmanager
+def many_served(sites: int, articles: int, style: str = "html") -> Iterator[list[str]]:
+    """Each has so many articles, and a port of its own."""
+    command = [sys.executable, __file__, str(sites), str(articles), style]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
         try:
             assert server.stdout
-            yield server.stdout.readline().strip()
+            yield server.stdout.readline().split()
         finally:
             server.kill()
 
 
 if __name__ == "__main__":
-    _Handler.articles, _Handler.style = int(sys.argv[1]), sys.argv[2]
-    with ThreadingHTTPServer(("127.0.0.1", 0), _Handler) as httpd:
-        print(f"http://127.0.0.1:{httpd.server_port}/", flush=True)
-        httpd.serve_forever()
+    _Handler.articles, _Handler.style = int(sys.argv[2]), sys.argv[3]
+    servers = [ThreadingHTTPServer(("127.0.0.1", 0), _Handler) for _ in range(int(sys.argv[1]))]
+    for httpd in servers:
+        Thread(target=httpd.serve_forever, args=(60,)).start()
+    print(*(f"http://127.0.0.1:{httpd.server_port}/" for httpd in servers), flush=True)
+    while True:
+        time.sleep(60)

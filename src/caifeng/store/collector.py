@@ -27,6 +27,7 @@ from caifeng.store.runs import INTERRUPTED, finish_run, leave_run, options_of
 from caifeng.store.sources import target_of
 
 _LOOK_SECONDS = 0.25
+_BUSY_RUNS = 8  # with no delay, so many fill a core, and more would only hold memory
 _STALL_LEASES = 60  # an hour: far longer than the slowest page and the longest wait for a host
 
 logger = logging.getLogger(__name__)
@@ -36,8 +37,8 @@ Ending = tuple[list[Note], list[Note]]
 @dataclass(slots=True)
 class _Hosted:
     lease: Lease
+    is_busy: bool
     reading: asyncio.Task[Ending] = field(init=False)
-    is_busy: bool = False
     is_stalled: bool = False
     counts: tuple[int, int] = (0, 0)
     moved: float = field(default_factory=time.monotonic)
@@ -83,29 +84,28 @@ class Collector:
         except LeaseLost:
             return True
         if lease:
-            self._host(lease)
+            await self._host(lease)
         return lease is not None
 
     async def _take_queued(self) -> None:
         while self._has_room() and (lease := await in_database(take_next, list(self._hosted), self._seconds)):
             with suppress(Problem):  # a word file that has gone bad leaves the last good settings in force
                 self._shared.settings = await in_database(office_settings)
-            self._host(lease)
+            await self._host(lease)
             if any(hosted.is_busy for hosted in self._hosted.values()):
                 return  # an idler process may take the next
 
     def _has_room(self) -> bool:
-        return len(self._hosted) < RUNS_A_PROCESS
+        return len(self._hosted) < RUNS_A_PROCESS and sum(each.is_busy for each in self._hosted.values()) < _BUSY_RUNS
 
-    def _host(self, lease: Lease) -> None:
-        hosted = self._hosted[lease.run_id] = _Hosted(lease)
+    async def _host(self, lease: Lease) -> None:
+        hosted = self._hosted[lease.run_id] = _Hosted(lease, await in_database(_is_busy, lease))
         hosted.reading = asyncio.create_task(self._read(hosted))
         self._tasks.add(task := asyncio.create_task(self._see_through(hosted)))
         task.add_done_callback(self._tasks.discard)
 
     async def _read(self, hosted: _Hosted) -> Ending:
         work, rest = await in_database(_load, hosted.lease, self._shared.settings)
-        hosted.is_busy = is_busy(work.options.delay)
         await asyncio.sleep(rest)
         return await self._shared.run(work)
 
@@ -163,6 +163,11 @@ class Collector:
         for hosted in self._hosted.values():
             hosted.interrupt()
         await asyncio.gather(*self._tasks)
+
+
+def _is_busy(lease: Lease) -> bool:
+    options = Run.objects.filter(pk=lease.run_id).values_list("options", flat=True).first() or {}
+    return is_busy(options.get("delay"))
 
 
 def _load(lease: Lease, settings: Settings) -> tuple[Work, float]:
