@@ -15,7 +15,18 @@ ROUTES = {
     for name, route in runpy.run_path(path)["ROUTES"].items()
 }
 # A visit is noted whatever the page.
-NO_CHANGE = ("SELECT", "WITH", "SAVEPOINT", "RELEASE", "ROLLBACK", "PRAGMA", 'UPDATE "store_user" SET "last_seen"')
+NO_CHANGE = (
+    "SELECT",
+    "DECLARE",
+    "SET",
+    "RESET",
+    "WITH",
+    "SAVEPOINT",
+    "RELEASE",
+    "ROLLBACK",
+    "PRAGMA",
+    'UPDATE "store_user" SET "last_seen"',
+)
 
 
 def names_in(resolver):

@@ -81,6 +81,8 @@ def _usable(word: Word, glossary: Glossary) -> bool:
 
 
 def _adjoins(before: Word, after: Word, text: str) -> bool:
+    if TERM in (before.tag, after.tag):
+        return False  # the user has said where it begins and ends
     gap = text[before.end : after.start]
     return not gap or (gap == " " and before.text[-1] < "\u3000" and after.text[0] < "\u3000")
 
