@@ -8,7 +8,7 @@ from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 from teach_kit import archive
 
-from caifeng.records import Evidence
+from caifeng.records import KINDS, Evidence
 from caifeng.records import Record as Found
 from caifeng.store.accuracy import Share
 from caifeng.store.corrections import correct
@@ -183,3 +183,11 @@ def test_the_archived_page_lights_each_values_evidence_in_turn(office, browse):
     copy.locator("h1").click()  # the keys work from inside the copy too
     page.keyboard.press("1")
     assert copy.locator(".lit").get_attribute("data-text") == "201"
+
+
+@pytest.mark.parametrize("kind", [kind for kind in KINDS if kind != "item"])
+def test_every_kind_can_be_drawn_judged_and_quoted(office, kind):
+    save_records(office.source.pk, None, {"page": [Found(kind, "https://library.example/1", "标题", None, "正文")]})
+    check = draw(office, judged=["title"])
+    assert "标题" in office.client().get(reverse("sampled", args=[check.pk, 1])).text
+    assert "100.0% (1/1" in office.client().get(judge(office, check, 1, title="right")).text
