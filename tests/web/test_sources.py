@@ -197,6 +197,14 @@ def test_scheduling_in_bulk_replaces_or_removes(office):
         assert [schedule.timetable.get("minutes") for schedule in Schedule.objects.all()] == minutes
 
 
+def test_a_run_s_page_polls_until_there_is_a_report(office):
+    run, client = queue_run(office.source), office.client("reader")
+    assert "0 pages read" in client.get(f"/sources/runs/{run.pk}/", headers={"HX-Request": "true"}).text
+    finish_run(seize(run), [Note("run.max_pages", {"count": 5})], [])
+    assert client.get(f"/sources/runs/{run.pk}/", headers={"HX-Request": "true"})["HX-Refresh"] == "true"
+    assert "Stopped at the 5 pages set for a run" in client.get(f"/sources/runs/{run.pk}/").text
+
+
 def test_a_run_can_be_started_and_stopped(office):
     client, url = office.client("operator"), f"/sources/{office.source.pk}/act/"
     assert "Queued" in client.post(url, {"act": "start"}, follow=True).text
