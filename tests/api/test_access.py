@@ -14,6 +14,8 @@ from caifeng.store.accounts import add_user
 from caifeng.store.models.accounts import AuditEntry, Role
 from caifeng.store.models.tokens import Token
 
+pytestmark = pytest.mark.usefixtures("with_context")
+
 ANYONE = EVERYONE | {"viewer"}  # whose role has no permission at all
 OPERATIONS = {
     "GET /records": EVERYONE,

@@ -15,6 +15,8 @@ from caifeng.store.preferences import set_preference
 from caifeng.store.topics import Changes, add_topic
 from caifeng.store.trash import delete_records
 
+pytestmark = pytest.mark.usefixtures("with_context")
+
 
 def address(office, query="", name="atom"):
     return office.client("reader").get(f"/account/feeds/?{query}").context["addresses"][name]

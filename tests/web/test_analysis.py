@@ -5,13 +5,17 @@ import topic_kit
 from django.core.cache import cache
 from topic_kit import EACH, charts_in, ids_behind
 
-from caifeng.store import remembered
+from caifeng.jobs import studies as jobs
+from caifeng.jobs.queue import huey
+from caifeng.store import facets, remembered
 from caifeng.store.analysis import analyse_all
 from caifeng.store.glossary import load_glossary
 from caifeng.store.models import Topic
 from caifeng.store.periods import Period
 from caifeng.store.topics import Changes, add_topic, members
 from caifeng.store.trash import delete_records
+
+pytestmark = pytest.mark.usefixtures("with_context")
 
 MARKUP = '<a href="/x">馆</a> & <b>讯</b></script>'
 
@@ -90,6 +94,21 @@ def test_a_large_collection_s_counts_lag_behind_a_crawl_but_not_behind_a_user(of
     assert client.get("/analysis/").context["total"] == count + 2 - EACH
 
 
+def test_kept_counts_follow_analysis_that_ends_after_they_were_made(office, records, monkeypatch):
+    monkeypatch.setattr(remembered, "LARGE", 10)
+    monkeypatch.setattr(remembered, "LAG", timedelta())
+    monkeypatch.setattr(facets, "FEW", 10)
+    cache.clear()
+    client = office.client()
+    add_topic("机器人", Changes(keywords=["机器人"]))
+    client.post("/analysis/words/", {"terms": "与线装"})
+    assert "与线装" not in hot(client)
+    assert "机器人" not in str(charts_in(client.get("/analysis/")))
+    analyse_all()
+    assert "与线装" in hot(client)
+    assert "机器人" in str(charts_in(client.get("/analysis/")))
+
+
 def hot(client, query=""):
     return {row.hot.word: row for row in client.get(f"/analysis/hot/?{query}").context["rows"]}
 
@@ -157,6 +176,16 @@ def test_clusters_are_kept_paged_by_date_and_become_topics(office, quick_worker)
     office.store.add("新到的消息")
     assert "records have changed since" in client.get("/analysis/clusters/").text
     assert client.get("/analysis/clusters/1/4/").status_code == 404
+
+
+def test_a_second_clustering_waits_its_turn(office, quick_worker):
+    assert office.record
+    with jobs._clustering:
+        page = office.client().post("/analysis/clusters/find/", follow=True)
+    assert "Grouping records" in page.text
+    [waiting] = huey.scheduled()
+    waiting.execute()
+    assert office.client().get("/analysis/clusters/1/wait/")["HX-Refresh"] == "true"
 
 
 def test_no_records_give_no_clusters(office, quick_worker):

@@ -17,6 +17,8 @@ from caifeng.store.ranking import rank
 from caifeng.store.tone import correct_tone
 from caifeng.store.topics import Changes, add_topic, marks_of, size_of, sizes
 
+pytestmark = pytest.mark.usefixtures("with_context")
+
 HTMX = {"HX-Request": "true"}
 
 

@@ -1,5 +1,6 @@
 """Subscriptions: an Atom feed of records, and a calendar of events. A signed address stands in for the login."""
 
+from typing import Any
 from uuid import NAMESPACE_URL, uuid5
 
 from django.contrib.auth.decorators import login_not_required
@@ -79,7 +80,7 @@ def _locale(user: User) -> str:
     return LOCALES["en" if (user.language or language()) == "en" else "zh"]
 
 
-def _entry(request: Request, record: Record) -> dict[str, object]:
+def _entry(request: Request, record: Record) -> dict[str, Any]:
     name = (record.fields | (record.linked or {})).get("name") if record.kind != "news" else None
     text = record.body[:_OPENING] + "…" * (len(record.body) > _OPENING)
     return {

@@ -26,15 +26,17 @@ class Selection(BaseModel):
     """A record must meet every part that is given, and any one value of a part."""
 
     model_config = ConfigDict(extra="forbid")
-    kind: list[Kind] = Field([], description="An article is `news`, and each event that it tells of an `activity`")
-    source: list[Id] = Field([], max_length=200)
-    group: list[Name] = Field([], max_length=200, description="Of sources")
-    topic: list[Id] = Field([], max_length=200, description="Each with its subtopics")
-    tone: list[Label] = Field([])
-    since: date | None = Field(None, description="The first day of publication")
-    until: date | None = Field(None, description="The last day of publication")
-    held_since: date | None = Field(None, description="Keeps only events that are on from this day")
-    held_until: date | None = Field(None, description="Keeps only events that are on up to this day")
+    kind: list[Kind] = Field(
+        default=[], description="An article is `news`, and each event that it tells of an `activity`"
+    )
+    source: list[Id] = Field(default=[], max_length=200)
+    group: list[Name] = Field(default=[], max_length=200, description="Of sources")
+    topic: list[Id] = Field(default=[], max_length=200, description="Each with its subtopics")
+    tone: list[Label] = Field(default=[])
+    since: date | None = Field(default=None, description="The first day of publication")
+    until: date | None = Field(default=None, description="The last day of publication")
+    held_since: date | None = Field(default=None, description="Keeps only events that are on from this day")
+    held_until: date | None = Field(default=None, description="Keeps only events that are on up to this day")
 
     def filter(self, words: str = "") -> Filter:
         parts = self.model_dump(include=set(Selection.model_fields), exclude_none=True)

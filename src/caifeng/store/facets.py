@@ -36,11 +36,15 @@ def facets_of(wanted: Filter) -> Facets:
     key = _key(wanted)
     facets: Facets | None = cache.get(key)
     if facets is None:
-        counts, total = _crossed(wanted)
-        facets = Facets(total, counts | {"topic": _by_topic(wanted), "type": _by_type(wanted)}, _by_day(wanted))
+        facets = count_facets(wanted)
         if not _is_small():
             cache.set(key, facets, CACHE_SECONDS)
     return facets
+
+
+def count_facets(wanted: Filter) -> Facets:
+    counts, total = _crossed(wanted)
+    return Facets(total, counts | {"topic": _by_topic(wanted), "type": _by_type(wanted)}, _by_day(wanted))
 
 
 def facets_at_hand(wanted: Filter) -> Facets | None:

@@ -5,11 +5,12 @@ from dataclasses import dataclass, field, replace
 
 from django.db.models import BooleanField, ExpressionWrapper, Q
 
+from caifeng.records import KINDS
 from caifeng.store.filters import Filter, select
 from caifeng.store.remembered import Counted, remembered
 from caifeng.tables.export.fields import fields_of
 
-RATED_KINDS = ("news", "activity", "profile")
+RATED_KINDS = tuple(kind for kind in KINDS if any(own.rated for own in fields_of(kind)))
 
 
 @dataclass(slots=True)

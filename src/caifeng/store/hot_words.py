@@ -46,11 +46,14 @@ def hot_words(wanted: Filter, count: int = 20, days: int = DAYS, falling: bool =
 
 
 def telling_hot_words(wanted: Filter, count: int = 20, falling: bool = False) -> HotWords | None:
-    """If the filter leaves the period open, it grows until it holds enough records."""
+    """If the filter leaves the period open, it grows until it holds enough records, or would have none before it."""
     found = hot_words(wanted, count, DAYS, falling)
     for days in () if wanted.since else LONGER:
-        if found and found.records < ENOUGH:
-            found = hot_words(wanted, count, days, falling)
+        if found is None or found.records >= ENOUGH:
+            break
+        longer = hot_words(wanted, count, days, falling)
+        if longer and (longer.records_before or not found.words):
+            found = longer
     return found
 
 

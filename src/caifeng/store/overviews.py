@@ -7,7 +7,7 @@ from typing import Any
 
 from django.db.models import Count
 
-from caifeng.store.facets import facets_of
+from caifeng.store.facets import count_facets
 from caifeng.store.filters import EVENT_TYPE, NEWEST_FIRST, Filter, fetch, select, select_once
 from caifeng.store.hot_words import HotWords, telling_hot_words
 from caifeng.store.models import Topic
@@ -54,13 +54,14 @@ def topic_sizes() -> Counted[dict[int, int]]:
 
 
 def _overview(wanted: Filter) -> Overview:
-    facets, chosen = facets_of(wanted), _chosen(wanted)
+    facets, chosen = count_facets(wanted), _chosen(wanted)
     counts = {
         name: Counter({value: n for value, n in own.items() if value and n and value in (chosen.get(name) or own)})
         for name, own in facets.counts.items()
     }
     days = dict(fetch(select_once(wanted).values_list("day").annotate(count=Count("id")), wanted))
-    counts["type"] = _by_type(wanted) if counts["kind"]["activity"] else Counter()
+    if counts["kind"]["activity"] and not wanted.asks_for_events:  # only then does the list have this facet
+        counts["type"] = _by_type(wanted)
     return Overview(facets.total, days, counts)
 
 
@@ -73,6 +74,7 @@ def _chosen(wanted: Filter) -> dict[str, Any]:
         "column": wanted.columns,
         "kind": wanted.kinds,
         "tone": wanted.tones,
+        "type": wanted.types,
     }
 
 

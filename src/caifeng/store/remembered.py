@@ -10,7 +10,9 @@ from django.db.models import Count, Max
 from django.utils import timezone
 
 from caifeng.store.glossary import glossary_stamp, load_glossary
-from caifeng.store.models import Pending, Record, Source, ToneCorrection, Topic
+from caifeng.store.models import Fitted, Pending, Record, Source, ToneCorrection, Topic
+from caifeng.store.models.reading import Favourite
+from caifeng.store.models.records import Removal
 from caifeng.urls import digest
 
 T = TypeVar("T")
@@ -28,7 +30,7 @@ class Counted(Generic[T]):
 
 
 def remembered(question: object, count: Callable[[], T]) -> Counted[T]:
-    """What a user changes shows at once, and what a crawl brings within `LAG`. `question` is told by its repr."""
+    """`question` is told by its repr. What `_choices` holds shows at once, and any other change within `LAG`."""
     if not Record.objects.values("pk")[LARGE:].exists():
         return Counted(count())
     key, now, arrivals = f"counted/{digest(ascii((question, _choices())).encode())}", timezone.now(), _arrivals()
@@ -45,6 +47,7 @@ def _choices() -> tuple[object, ...]:
         list(Topic.objects.values_list("id", "name", "parent", "threshold", "revision", "fitted_to")),
         list(Source.objects.values_list("id", "name", "group")),
         ToneCorrection.objects.aggregate(Count("id"), Max("id")),
+        Favourite.objects.aggregate(Count("id"), Max("id")),
         Record.objects.filter(deleted__isnull=False).aggregate(Count("deleted"), Max("deleted")),
         Pending.objects.filter(step="topics")[_BACKLOG:].exists(),
         glossary_stamp(load_glossary()),
@@ -52,4 +55,9 @@ def _choices() -> tuple[object, ...]:
 
 
 def _arrivals() -> tuple[object, ...]:
-    return Record.objects.aggregate(Max("updated")), Pending.objects.count()
+    return (
+        Record.objects.aggregate(Max("updated")),
+        Removal.objects.aggregate(Max("id")),
+        Pending.objects.count(),
+        list(Fitted.objects.order_by("name").values_list("stamp", flat=True)),
+    )

@@ -46,7 +46,7 @@ class Chart:
 
     @property
     def height(self) -> int:
-        return 28 * len(self.labels) + 12 if self.shape == "bars" else 260
+        return 28 * len(self.labels) + 12 if self.shape == "bars" else 300 if self.shape == "lines" else 260
 
 
 @dataclass(frozen=True, slots=True)

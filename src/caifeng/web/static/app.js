@@ -63,6 +63,10 @@ document.addEventListener("htmx:responseError", ({ detail: { xhr } }) => {
   notice(xhr.getResponseHeader("Content-Type")?.startsWith("text/plain") ? xhr.responseText : `${xhr.status} ${xhr.statusText}`);
 });
 
+// On a phone, the open tab may lie beyond the edge.
+const openTab = document.querySelector(".tabs [aria-current]");
+openTab?.parentElement.scrollTo({ left: openTab.offsetLeft - innerWidth / 2 });
+
 // A rejected form opens at what must change.
 const rejected = document.querySelector("[aria-invalid=true]");
 rejected?.closest("details")?.setAttribute("open", "");

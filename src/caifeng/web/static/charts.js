@@ -67,12 +67,13 @@ function figureOf(chart, colour, width) {
   return { data: chart.series.map((series) => trace(chart, series, colour)), layout };
 }
 
-// A picture is for a document, so it has the light colours, its title and its note.
+// A picture is for a document, so it has the light colours, and says what it shows.
 function download(chart, height) {
   const figure = figureOf(chart, (name) => SCREEN.getPropertyValue(`--paper-${name}`).trim(), PICTURE_WIDTH);
-  const top = figure.layout.showlegend ? 104 : 76;
+  const top = figure.layout.showlegend ? 128 : 88;
+  const subject = document.querySelector("[data-subject]")?.dataset.subject;
   figure.layout.margin = { t: top, r: 32, b: chart.shape === "bars" ? 24 : 48, l: 48 };
-  figure.layout.title = { text: escaped(chart.title), subtitle: { text: escaped(chart.note) }, font: { size: 18 }, x: 0.03, y: 1, yanchor: "top", pad: { t: 28 } };
+  figure.layout.title = { text: escaped(subject ? `${chart.title} · ${shortened(subject, 440)}` : chart.title), subtitle: { text: escaped(chart.note) }, font: { size: 18 }, x: 0.03, y: 1, yanchor: "top", pad: { t: 28 } };
   Plotly.downloadImage(figure, { format: "png", filename: chart.title, width: PICTURE_WIDTH, height: height + top + 60, scale: 2 });
 }
 

@@ -32,7 +32,7 @@ TYPICAL = 3
 def clusters(request: Request) -> HttpResponse:
     filtering, detail = Filtering(request), _detail(request)
     study = last_clustering(filtering.query, DETAILS[detail], request.user)
-    context = {"study": study, "detail": detail, "details": DETAILS, "most": f"{MAX_RECORDS:,}"}
+    context: dict[str, Any] = {"study": study, "detail": detail, "details": DETAILS, "most": f"{MAX_RECORDS:,}"}
     if study:
         context |= _found(request, study) if study.answer else {"trouble": trouble_with(study)}
     return page(request, "analysis/clusters.html", filtering, context)

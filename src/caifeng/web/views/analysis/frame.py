@@ -17,7 +17,7 @@ RECENT_DAYS = (7, 30, 90, 365)
 
 
 def page(request: Request, template: str, filtering: Filtering, context: dict[str, Any]) -> HttpResponse:
-    choices = {
+    choices: dict[str, dict[Any, str]] = {
         "source": source_names(),
         "topic": {topic.pk: "\u3000" * depth + topic.name for depth, topic in tree()},
         "kind": {kind: t(f"kind.{kind}") for kind in KINDS},
