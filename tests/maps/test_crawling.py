@@ -227,3 +227,16 @@ def test_extract_reads_a_saved_index_page_and_a_service(caifeng):
     with Site({"/wms": wms("roads")}) as site:
         read = [json.loads(caifeng.run("extract", name).stdout) for name in ("asia.html", "wms.xml", f"{site.url}wms")]
     assert [sorted(record["title"] for record in records) for records in read] == [LISTED, *[["Roads of Nepal"]] * 2]
+
+
+def test_a_first_look_shows_maps_and_what_it_shows_can_be_chosen(caifeng, serve):
+    site, services = serve(library()), serve(arcgis())
+    probed = caifeng.run("probe", site.url, f"{services.url}arcgis/rest/services", "--delay", "0")
+    assert probed.returncode == 0
+    assert ("Kyoto" in probed.stdout, "Roads" in probed.stdout) == (True, True)
+    crawled = caifeng.crawl(site, "--column", f"{site.url}maps/asia.html")
+    assert (maps(crawled), crawled.report(site)["outcome"]) == (LISTED, "complete")
+    roads = f"{services.url}arcgis/rest/services/Roads/MapServer"
+    services.pages["/"] = layout(f'<a href="{roads}">Roads</a>')
+    crawled = caifeng.crawl(services, "--column", roads)
+    assert (maps(crawled, services), crawled.report(services)["outcome"]) == (["Roads"], "complete")

@@ -103,7 +103,7 @@ def test_browsing_by_region_and_area_with_no_tile_server(office, atlas, browse):
     page.wait_for_url("**/?region=Oceania")
     page.get_by_role("button", name="Search this area").click()
     page.wait_for_url("**box=1*")
-    west, _, east, _ = map(float, page.locator("[name=box]").input_value().split(","))
+    west, _, east, _ = map(float, page.locator("#map-filter [name=box]").input_value().split(","))
     assert (west > 0 > east, page.locator("#found").inner_text()) == (True, "2 maps")
     page.locator(".footprint").last.hover()
     assert page.locator(".leaflet-tooltip").last.inner_text() == "<img src=x onerror=alert(1)>"

@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from caifeng.crawl.run import Shared
 
 ONE_PAGE = Options(only=["frame", "part", "attachment"], own_host=True)
-FIRST_LOOK = Options(only=["frame", "menu", "index"], max_pages=6, own_host=True)
+FIRST_LOOK = Options(only=["frame", "menu", "index", "service"], max_pages=6, own_host=True)
 
 
 @dataclass(slots=True)

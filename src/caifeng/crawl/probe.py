@@ -29,7 +29,7 @@ class Probe:
 
 def judge(found: Glance) -> Probe:
     report = found.report
-    columns = _columns(found)
+    columns = _columns(found) + _map_lists(found)
     waiting = (entry.link for entry in found.entries if entry.state == "waiting" and entry.link.role == "menu")
     unread = [ProbedColumn(link.label, link.url, []) for link in waiting if link.label][:_UNREAD_LINKS]
     start = [entry.reason for entry in found.entries if entry.link.role == "start" and entry.reason]
@@ -59,3 +59,14 @@ def _columns(found: Glance) -> list[ProbedColumn]:
     ]
     loose = [row for key, sample in rows.items() if key not in known for row in sample]
     return columns or ([ProbedColumn("", found.report.url, loose[:_SAMPLE_ROWS])] if loose else [])
+
+
+def _map_lists(found: Glance) -> list[ProbedColumn]:
+    """Each index page and service, with its first maps."""
+    lists: dict[str, ProbedColumn] = {}
+    for record in found.records:
+        if record.kind == "map":
+            url = record.fields.get("listed_on") or record.url
+            rows = lists.setdefault(url, ProbedColumn(record.column, url, [])).rows
+            rows += [Row(record.url, record.title or "")][: _SAMPLE_ROWS - len(rows)]
+    return list(lists.values())

@@ -123,8 +123,9 @@ def _engine_notes(met: list[Entry]) -> Iterator[Note]:
 def _lost_columns(met: list[Entry], options: Options) -> Iterator[Note]:
     """The ticked columns that showed no article."""
     if options.columns:
-        lists = [entry for entry in met if entry.is_list_page or entry.fingerprint]
+        lists = [entry for entry in met if entry.is_list_page or entry.fingerprint or entry.maps]
         shown = {key for e in lists for key in (e.key, e.link.column, page_key(e.address))}
+        shown |= {entry.key for entry in met if "same_as" in entry.facts and entry.kind == "index"}
         shown |= {page_key(entry.link.found_on) for entry in met if entry.link.row or entry.link.role == "frame"}
         yield from (Note("run.column_lost", {"url": url}) for url in options.columns if page_key(url) not in shown)
 

@@ -125,6 +125,7 @@ class Services:
 
     def _give_way(self, entry: Entry, services: list[Entry]) -> bool:
         if entry.link.role != "start":
+            entry.kind = "index"
             entry.facts = {"same_as": services[0].key} if services else {}
             self._agenda.settle(entry, "skipped", Note("page.redirected"))
         elif answered := [service for service in services if not service.reason]:

@@ -20,7 +20,7 @@ LISTED = Note("page.map_listed")
 
 def sift(work: Work, entry: Entry, page: ParsedPage, reading: Reading) -> tuple[Reading, list[ListedMap]]:
     """The page's reading without its maps, and those. An article that is on record stays one."""
-    maps = maps_on(page, reading, work.target.places)
+    maps = maps_on(page, work.target.places)
     return without_maps(reading, maps) if maps and not entry.fingerprint else reading, maps
 
 
@@ -79,7 +79,7 @@ class Onward:
 
     def follow(self, entry: Entry, page: ParsedPage, reading: Reading) -> None:
         if self._work.options.keeps("map") and self._work.is_on_site(entry.address):
-            for url in service_links(page, reading):
+            for url in service_links(page):
                 self._work.offer(service_links_to(url, deeper(entry)))
             if entry.maps and reading.kind != "article" and not reading.listing:
                 self._turn(entry, page)

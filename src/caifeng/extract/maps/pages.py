@@ -1,28 +1,33 @@
 """What a crawled page has of maps, and what is left of its reading without them."""
 
+import re
 from dataclasses import replace
+from functools import lru_cache
 
 from caifeng.extract.links import is_file, web_address
 from caifeng.extract.maps.addresses import service_addresses
-from caifeng.extract.maps.index_pages import listed_maps
-from caifeng.extract.maps.words import TITLE_PARTS
+from caifeng.extract.maps.hints import may_list_maps
+from caifeng.extract.maps.words import FORMATS, TITLE_PARTS
 from caifeng.extract.page import ParsedPage
 from caifeng.extract.reading import Reading
 from caifeng.records import Article, ListedMap, Row
 
 _MARKS_OF_SERVICES = ("wms", "wfs", "wcs", "wmts", "/ows", "/rest/services", "request=", "mapserv")
+_MARK_OF_FILES = re.compile(rf"\.(?:{'|'.join(FORMATS)}|json)|download")
 _SERIES = 3  # maps; fewer, on a page with a date, are what a piece of news is about
 
 
-def maps_on(page: ParsedPage, reading: Reading, place_changes: str = "") -> list[ListedMap]:
-    return [] if _is_only_text(reading) else listed_maps(page, place_changes)
-
-
-def service_links(page: ParsedPage, reading: Reading) -> list[str]:
-    """The addresses that look like a service's."""
-    if _is_only_text(reading):
+def maps_on(page: ParsedPage, place_changes: str = "") -> list[ListedMap]:
+    if not _MARK_OF_FILES.search(" ".join(_hrefs(page)).lower()) or not may_list_maps(page):
         return []
-    hrefs = [node.attrs.get("href") or "" for node in page.tree.css("a[href]")]
+    from caifeng.extract.maps.index_pages import listed_maps  # most crawls never need its patterns compiled
+
+    return listed_maps(page, place_changes)
+
+
+def service_links(page: ParsedPage) -> list[str]:
+    """The addresses that look like a service's."""
+    hrefs = _hrefs(page)
     if not _may_name_service(" ".join(hrefs)):
         return []
     urls = (web_address(page, href) for href in dict.fromkeys(hrefs) if _may_name_service(href))
@@ -33,15 +38,10 @@ def _may_name_service(text: str) -> bool:
     return any(map(text.lower().__contains__, _MARKS_OF_SERVICES))
 
 
-def _is_only_text(reading: Reading) -> bool:
-    """Most pages of most sites are such articles, and are spared any search."""
-    article = reading.article
-    return (
-        reading.kind == "article"
-        and article is not None
-        and article.published is not None
-        and not (article.attachments or article.images or "<a " in article.html)
-    )
+@lru_cache(maxsize=1)
+def _hrefs(page: ParsedPage) -> list[str]:
+    """One pass over the links spares most pages any other."""
+    return [node.attrs.get("href") or "" for node in page.tree.css("a[href]")]
 
 
 def without_maps(reading: Reading, maps: list[ListedMap]) -> Reading:
