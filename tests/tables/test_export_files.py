@@ -4,6 +4,7 @@ import errno
 import os
 import subprocess
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -59,7 +60,7 @@ def test_a_full_disk(earlier):
     resource.setrlimit(resource.RLIMIT_FSIZE, (10_000, before[1]))
     try:
         with pytest.raises(Problem, match=r"export\.disk_full"):
-            write(earlier, Collection([NEWS, ACTIVITY] * 100), "en")
+            write(earlier, Collection([NEWS, ACTIVITY, replace(NEWS, kind="map")] * 100), "en")
     finally:
         resource.setrlimit(resource.RLIMIT_FSIZE, before)
 
