@@ -113,7 +113,7 @@ def _drawn(shapes: list[Shape], filtering: Filtering, places: Gazetteer) -> Iter
         if shape.count == 1:
             label, url = titles.get(shape.first) or "", f"{start}{shape.first}/"
         else:
-            label = " · ".join(filter(None, (place and name_of(place), t("atlas.found", count=shape.count))))
+            label = " · ".join(filter(None, (name_of(place) if place else "", t("atlas.found", count=shape.count))))
             url = filtering.link(region=place.code) if place else filtering.link(box=_as_typed(shape.edges))
         yield {"edges": shape.edges, "isBox": shape.is_box, "count": shape.count, "label": label, "url": url}
 
