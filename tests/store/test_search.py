@@ -1,13 +1,16 @@
 import random
 from datetime import UTC, date, datetime
 
+import database_kit
 import pytest
 
 from caifeng.records import Problem
 from caifeng.store import index
+from caifeng.store.dialects.dialect import run
 from caifeng.store.filters import Days, Filter
 from caifeng.store.models import Record, SearchText
 from caifeng.store.search import hits, search
+from caifeng.store.time_limit import time_limit
 from caifeng.text.search import matches, parse
 
 PIECES = [*"图圖书馆讲座aBｂé1２ \n%_\\'，\x1f*", "art", "Party", "antidisestablishmentarian"]
@@ -88,9 +91,13 @@ def test_a_damaged_index_can_be_rebuilt(store):
 def test_a_slow_query_is_stopped_and_the_next_is_not(store, monkeypatch):
     for _ in range(100):
         store.add("讲座")
-    monkeypatch.setenv("CAIFENG_LIMIT_QUERY_SECONDS", "0")
-    with pytest.raises(Problem, match="too_slow"):
-        found("讲座")
+    monkeypatch.setenv("CAIFENG_LIMIT_QUERY_SECONDS", "0.05")
+    with pytest.raises(Problem, match="too_slow"), time_limit():
+        run("SELECT sum(a.id * f.id) FROM " + ", ".join(f"store_record {name}" for name in "abcdef"))
+    if not database_kit.KIND:  # a server's clock is too coarse to stop so small a search
+        monkeypatch.setenv("CAIFENG_LIMIT_QUERY_SECONDS", "0")
+        with pytest.raises(Problem, match="too_slow"):
+            found("讲座")
     monkeypatch.delenv("CAIFENG_LIMIT_QUERY_SECONDS")
     assert len(found("讲座")) == 100
 

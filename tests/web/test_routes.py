@@ -45,7 +45,8 @@ def attempt(client, method, url, data):
     """The response and what it wrote, which is then undone."""
     with transaction.atomic(), CaptureQueriesContext(connection) as queries:
         response = client.post(url, data) if method == "POST" else client.get(url)
-        writes = [query["sql"] for query in queries if not query["sql"].lstrip("( ").startswith(NO_CHANGE)]
+        statements = (query["sql"].lstrip("( ").replace("`", '"') for query in queries)
+        writes = [sql for sql in statements if not sql.startswith(NO_CHANGE)]
         transaction.set_rollback(True)
     return response, [sql for sql in writes if "django_session" not in sql]
 

@@ -1,6 +1,6 @@
 """`caifeng crawl`"""
 
-from contextlib import nullcontext
+from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -105,8 +105,8 @@ def crawl(
     open_store()
     from caifeng.demo.sources import demo_sources
 
-    with demo_sources() if demo else nullcontext([]) as fictional:
-        sources = [*map(saved.save, given.entries), *fictional]
+    with ExitStack() as stack:
+        sources = [*map(saved.save, given.entries), *(stack.enter_context(demo_sources()) if demo else ())]
         is_complete = collect_and_write(list(dict.fromkeys(sources)), options, output, given.problems)
     raise typer.Exit(0 if is_complete else 1)
 

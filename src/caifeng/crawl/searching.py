@@ -7,7 +7,7 @@ from caifeng.crawl.engines import ENGINES
 from caifeng.crawl.engines.engine import Answer, Engine, Hit, Question
 from caifeng.crawl.engines.searxng import Searxng
 from caifeng.crawl.fetcher import Fetcher
-from caifeng.crawl.frontier import Entry, Link
+from caifeng.crawl.frontier import Entry, Link, Role
 from caifeng.crawl.options import Settings
 from caifeng.crawl.web_search import DEMO, WebSearch
 from caifeng.crawl.work import Work
@@ -80,7 +80,7 @@ class Searcher:
 
     def _link(self, hit: Hit, engine: Engine) -> Link:
         """A page's own title and date count, never an engine's. A file has only the title that the engine gives."""
-        role = "row" if is_file(hit.url) else "hit"
+        role: Role = "row" if is_file(hit.url) else "hit"
         return Link(hit.url, role, hit.title, found_on=engine.base, column_name=site_of(hit.url), depth=1)
 
     def _keep(self, entry: Entry, engine: Engine, hits: list[Hit], answer: Answer) -> None:

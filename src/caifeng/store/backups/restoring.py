@@ -3,7 +3,9 @@
 import json
 import zlib
 from hashlib import file_digest
+from io import BufferedReader
 from pathlib import Path
+from typing import cast
 from zipfile import BadZipFile, ZipFile
 
 from django.core.management import call_command
@@ -73,7 +75,7 @@ def _verified(archive: ZipFile, path: Path) -> list[str]:
 def _checksum(archive: ZipFile, name: str) -> str | None:
     try:
         with archive.open(name) as member:
-            return file_digest(member, "sha256").hexdigest()  # type: ignore[arg-type]
+            return file_digest(cast(BufferedReader, member), "sha256").hexdigest()
     except (KeyError, EOFError, BadZipFile, zlib.error):
         return None
 

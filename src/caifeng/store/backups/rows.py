@@ -28,7 +28,7 @@ def tables(migrations: Collection[str]) -> dict[str, Table]:
 
         loader = MigrationLoader(None)
         others = [node for node in loader.graph.leaf_nodes() if node[0] != "store"]
-        registry = loader.project_state([("store", max(migrations)), *others]).apps  # type: ignore[arg-type]
+        registry = loader.project_state([("store", max(migrations)), *others]).apps
     found = {model._meta.db_table: model for model in registry.get_models(include_auto_created=True)}
     return {name: model for name, model in sorted(found.items()) if name not in _REBUILT}
 

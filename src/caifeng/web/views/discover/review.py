@@ -33,7 +33,7 @@ def discover(request: Request, form: SearchForm | None = None) -> HttpResponse:
     context = {
         "form": form or SearchForm(),
         "page": page,
-        "candidates": candidates(page.object_list, source, origin),
+        "candidates": candidates(list(page), source, origin),
         "origins": _ORIGINS,
         "origin": origin,
         "chosen": source and {"pk": source.pk, "name": display_name(source), "health": health[source.pk]},
