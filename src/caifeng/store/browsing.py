@@ -10,7 +10,7 @@ from functools import reduce
 from operator import attrgetter, or_
 from typing import Any, NamedTuple
 
-from django.db.models import Case, Exists, F, OuterRef, QuerySet, Subquery, When
+from django.db.models import BigIntegerField, Case, Exists, ExpressionWrapper, F, OuterRef, QuerySet, Subquery, When
 from django.db.models.functions import Coalesce
 
 from caifeng.store.bulk import chunks
@@ -131,11 +131,17 @@ def _large_parts(wanted: Filter) -> list[_Part]:
 
 def _few_shared(parts: list[_Part], wanted: Filter) -> list[int] | None:
     """What a large topic shares with the other large parts, if that is too little for a walk to find quickly."""
-    topic = next((part for part in parts if part.name == "topics"), None)
-    if topic is None or len(parts) < 2 or wanted.asks_for_events:
+    results = {part.name: part.results for part in parts}
+    if "topics" not in results or len(parts) < 2 or wanted.asks_for_events:
         return None
-    tests = (Exists(part.results.filter(record=OuterRef("record"))) for part in parts if part is not topic)
-    ids = fetch(topic.results.filter(*tests).values_list("record", flat=True)[: FEW + 1], wanted)
+    shared = results["topics"].alias(
+        tested=ExpressionWrapper(F("record") + 0, BigIntegerField())
+    )  # tested, not looked up
+    if "tones" in results:
+        shared = shared.filter(tested__in=results["tones"].values("record"))
+    if "words" in results:
+        shared = shared.filter(Exists(results["words"].filter(record=OuterRef("record"))))
+    ids = fetch(shared.values_list("record", flat=True)[: FEW + 1], wanted)
     return ids if len(ids) <= FEW else None
 
 
