@@ -6,7 +6,7 @@ from django.core.cache import cache
 from topic_kit import EACH, charts_in, ids_behind
 
 from caifeng.jobs import studies as jobs
-from caifeng.jobs.queue import huey
+from caifeng.jobs.queue import analysis_jobs
 from caifeng.store import facets, remembered
 from caifeng.store.analysis import analyse_all
 from caifeng.store.glossary import load_glossary
@@ -183,7 +183,7 @@ def test_a_second_clustering_waits_its_turn(office, quick_worker):
     with jobs._clustering:
         page = office.client().post("/analysis/clusters/find/", follow=True)
     assert "Grouping records" in page.text
-    [waiting] = huey.scheduled()
+    [waiting] = analysis_jobs.scheduled()
     waiting.execute()
     assert office.client().get("/analysis/clusters/1/wait/")["HX-Refresh"] == "true"
 
