@@ -18,6 +18,7 @@ from caifeng.store.topics import (
     mark,
     match_new_records,
     remove_topic,
+    size_of,
     tree,
 )
 from caifeng.text import topics as pure
@@ -149,3 +150,11 @@ def test_the_focus_of_a_topic(store):
         focus_of("文化")
     add_topic("音乐", Changes(parent="文化", keywords=[" 钢琴 ", "", "钢琴"]))
     assert focus_of("文化") == {"keywords": ["钢琴"], "must": [], "must_not": ["广告"]}
+
+
+def test_a_topic_whose_only_source_is_deleted_does_not_widen_to_all(store):
+    topic = add_topic("古籍", Changes(keywords=["古籍"], sources=[store.source("gone")]))
+    store.source("gone").delete()
+    store.add("本馆完成一批古籍修复。", "古籍修复")
+    assert size_of(topic) == 0
+    assert size_of(edit_topic(topic, Changes(sources=[]))) == 1

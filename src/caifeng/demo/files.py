@@ -8,7 +8,8 @@ _POSTER = """<svg xmlns="http://www.w3.org/2000/svg" width="600" height="800">
 <text x="300" y="360" font-size="28">{title}</text>
 <text x="300" y="440" font-size="18">虚构海报 · A fictional poster</text>
 </g></svg>"""
-_PDF_TEXT = b"BT /F1 18 Tf 72 760 Td (A fictional attachment of the caifeng demo.) Tj ET"
+# As an address, since words that every attachment shared would top the demo's hot words.
+_PDF_TEXT = b"BT /F1 18 Tf 72 760 Td (https://caifeng.example/a-fictional-attachment) Tj ET"
 _PDF_OBJECTS = (
     b"<</Type/Catalog/Pages 2 0 R>>",
     b"<</Type/Pages/Kids[3 0 R]/Count 1>>",

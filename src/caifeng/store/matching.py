@@ -69,13 +69,13 @@ class Judge:
 
     topic_id: int
     model: Model
-    sources: set[int]
+    sources: set[int] | None  # None means all
     marks: dict[int, bool]
 
     def score(self, record_id: int, source_id: int, placed: Placed) -> float:
         if record_id in self.marks:
             return float(self.marks[record_id])
-        if self.sources and source_id not in self.sources:
+        if self.sources is not None and source_id not in self.sources:
             return 0
         score = self.model.score(placed)
         # Many of the best score a full 1; their keywords put them in order.
@@ -168,7 +168,7 @@ def _judges(space: Space, ids: list[int]) -> list[Judge]:
         Judge(
             topic.pk,
             Model.from_data(topic.model),
-            {source.pk for source in topic.sources.all()},
+            {source.pk for source in topic.sources.all()} if topic.is_scoped else None,
             {mark.record_id: mark.is_relevant for mark in marks if mark.topic_id == topic.pk},
         )
         for topic in Topic.objects.prefetch_related("sources")

@@ -230,8 +230,10 @@ def _redefine(topic: Topic, changes: Changes) -> None:
     given = {name: checked_words(words) for name, words in lists.items() if words is not None}
     if changed := {name: words for name, words in given.items() if words != getattr(topic, name)}:
         _revise(topic, **changed)
-    if changes.sources is not None and set(changes.sources) != set(topic.sources.all()):
+    held = set(topic.sources.all()), topic.is_scoped
+    if changes.sources is not None and (set(changes.sources), bool(changes.sources)) != held:
         topic.sources.set(changes.sources)
+        Topic.objects.filter(pk=topic.pk).update(is_scoped=bool(changes.sources))
         _revise(topic)
 
 

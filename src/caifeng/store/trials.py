@@ -63,7 +63,7 @@ def carry_out(study: Study) -> dict[str, Any]:
     found = sample.mentioning(draft.keywords or draft.must)
     placed = placed | {pk: space.place(bag) for pk, bag in sample.more_of(found).items()}
     topic = Topic(keywords=draft.keywords, must=draft.must, must_not=draft.must_not)
-    judge = Judge(0, learn(topic, marks, list(placed.values()), space), set(draft.sources), marks)
+    judge = Judge(0, learn(topic, marks, list(placed.values()), space), set(draft.sources) or None, marks)
     weights = _weights(set(placed), found, len(sample.ids)) | dict.fromkeys(marks, 1)
     sources = _sources_of(list(weights))
     scores = {pk: float(marks[pk]) if pk in marks else judge.score(pk, sources[pk], placed[pk]) for pk in sources}

@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any
 
 from django.http import HttpRequest
-from django.urls import NoReverseMatch, reverse
+from django.urls import reverse
 
 from caifeng.alerts.inbox import unread_count
 from caifeng.store.access import PERMISSIONS, Permission, may
@@ -55,14 +55,11 @@ def frame(request: HttpRequest) -> dict[str, Any]:
 
 def _links(entries: tuple[Entry, ...], user: User, path: str) -> list[tuple[str, str, bool]]:
     return [
-        (entry.name, _url(entry), path == entry.prefix or (entry.prefix != "/" and path.startswith(entry.prefix)))
+        (
+            entry.name,
+            reverse(entry.name),
+            path == entry.prefix or (entry.prefix != "/" and path.startswith(entry.prefix)),
+        )
         for entry in entries
         if entry.permission is None or may(user, entry.permission)
     ]
-
-
-def _url(entry: Entry) -> str:
-    try:
-        return reverse(entry.name)
-    except NoReverseMatch:
-        return entry.prefix

@@ -7,7 +7,7 @@ from typing import Any
 
 from django import template
 from django.templatetags.static import static
-from django.urls import NoReverseMatch, reverse
+from django.urls import reverse
 from django.utils import timezone
 from django.utils.html import format_html, format_html_join
 from django.utils.safestring import mark_safe
@@ -89,10 +89,7 @@ def icon(name: str) -> str:
 
 @register.simple_tag(takes_context=True)
 def tab(context: Any, route: str, code: str, *args: object) -> str:
-    try:
-        url = reverse(route, args=args)
-    except NoReverseMatch:
-        return ""
+    url = reverse(route, args=args)
     current = mark_safe(' aria-current="page"') if url == context["request"].path else ""
     return format_html('<a href="{}"{}>{}</a>', url, current, words.t(code))
 

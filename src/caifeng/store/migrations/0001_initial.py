@@ -972,6 +972,7 @@ class Migration(migrations.Migration):
                 ("keywords", models.JSONField(default=list)),
                 ("must", models.JSONField(default=list)),
                 ("must_not", models.JSONField(default=list)),
+                ("is_scoped", models.BooleanField(default=False)),
                 ("threshold", models.FloatField(default=0.5)),
                 ("revision", models.IntegerField(default=0)),
                 ("model", models.JSONField(null=True)),

@@ -16,7 +16,8 @@ class Topic(models.Model):
     keywords = models.JSONField(default=list)
     must = models.JSONField(default=list)
     must_not = models.JSONField(default=list)
-    sources = models.ManyToManyField(Source, related_name="topics")  # none means all
+    sources = models.ManyToManyField(Source, related_name="topics")
+    is_scoped = models.BooleanField(default=False)  # to those sources, even once they are all deleted
     threshold = models.FloatField(default=0.5)
     revision = models.IntegerField(default=0)  # counts the changes that it must learn from
     model = models.JSONField(null=True)
