@@ -73,8 +73,8 @@ def _content(data: dict[str, Any], today: date | None) -> Content:
 
 
 def _dated(row: dict[str, Any], today: date) -> dict[str, Any]:
-    published, day = today - timedelta(days=row.pop("days_ago")), today + timedelta(days=row.pop("days_ahead"))
-    return row | {"published": published, "body": row["body"].format(day=day), "events": 1}
+    published, day = today - timedelta(days=row.pop("days_ago")), today + timedelta(days=row.pop("days_ahead", 0))
+    return row | {"published": published, "body": row["body"].format(day=day)}
 
 
 def read_data(path: str) -> dict[str, Any]:
