@@ -45,7 +45,9 @@ def _without_reprints(alert: Alert, matches: list[Record], watched: QuerySet[Rec
     """A story is news the first time that it falls within the alert, whether or not the alert existed then."""
     stories = {record.analysis.story_id for record in matches} - {None}
     printings = watched.filter(analysis__story__in=stories, pk__lte=last_seen())
-    known = set(printings.exclude(pk__in=alert.candidates.values("record")).values_list("analysis__story", flat=True))
+    known: set[int | None] = set(
+        printings.exclude(pk__in=alert.candidates.values("record")).values_list("analysis__story", flat=True)
+    )
     known |= set(
         alert.hits.filter(record__analysis__story__in=stories).values_list("record__analysis__story", flat=True)
     )

@@ -88,5 +88,5 @@ def _message(alert: Alert, hits: list[AlertHit], link: str) -> Message:
 
 
 def _item(record: Record) -> Item:
-    detail = " · ".join(filter(None, (display_name(record.source), record.day and str(record.day))))
+    detail = " · ".join(filter(None, (display_name(record.source), str(record.day or ""))))
     return Item(record.title or record.url, record.url, detail)

@@ -32,7 +32,8 @@ def next_numbers(series: Series, year: int) -> tuple[int, int]:
 def masthead_of(series: Series, day: date) -> Masthead:
     """Of its next issue."""
     closing = series.superiors, series.peers, series.subordinates, series.copies
-    return Masthead(series.name, day, language_of(series), series.unit, *next_numbers(series, day.year), *closing)
+    number, total = next_numbers(series, day.year)
+    return Masthead(series.name, day, language_of(series), series.unit, number, total, *closing)
 
 
 def look_of(series: Series) -> Look:

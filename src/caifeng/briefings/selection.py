@@ -101,7 +101,7 @@ def _late(draft: Briefing, wanted: Filter) -> QuerySet[Record]:
     rows = news_in(replace(wanted, **days)).filter(collected__gte=past["gathered"])
     # A source's articles from before it was added aren't late news.
     for until, gathered in _earlier_issues(draft).filter(until__gte=days["since"]).values_list("until", "gathered"):
-        rows = rows.exclude(day__lte=until, source__created__gt=gathered + _COMMIT_TIME)
+        rows = rows.exclude(day__lte=until, source__created__gt=gathered + _COMMIT_TIME) if gathered else rows
     return rows.filter(source__created__lte=past["gathered"] + _COMMIT_TIME)
 
 
