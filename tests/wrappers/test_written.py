@@ -128,3 +128,11 @@ def test_a_page_must_have_the_address_and_most_fields():
 def test_a_file_survives_saving_and_a_byte_order_mark():
     wrapper = Wrapper.loads(ROWS)
     assert Wrapper.loads("\ufeff" + wrapper.dumps().replace("\n", "\r\n")) == wrapper
+
+
+def test_an_endless_xpath_is_stopped_and_the_next_one_runs():
+    endless = "//*" + "[count(//*" * 6 + ")]" * 6
+    wrapper = Wrapper.loads(f"[fields.x]\nxpath = '{endless}'", Limits(xpath_seconds=0.2))
+    with pytest.raises(Problem, match="slow_xpath"):
+        wrapper.items("<p>a" * 200)
+    assert value_of("xpath = '//b'", "<b>Maps</b>") == "Maps"

@@ -77,4 +77,4 @@ class Region:
     def mirror(self) -> "Mirror":
         from caifeng.wrappers.xpath import Mirror
 
-        return self._whole.mirror if self._whole else Mirror(self.page)
+        return self._whole.mirror if self._whole else Mirror(self.page, self.limits)

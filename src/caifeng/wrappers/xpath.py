@@ -1,12 +1,22 @@
-"""XPath, by lxml over lexbor's serialised tree, so that a path copied from a browser finds its `tbody`."""
+"""XPath, by lxml over lexbor's serialised tree, so that a path copied from a browser finds its `tbody`.
 
+libxml2 can't be interrupted, so paths run in a child process, which ends itself at the time limit.
+"""
+
+import atexit
+import json
 import re
-from functools import lru_cache
+import subprocess
+import sys
+from contextlib import suppress
+from itertools import count
+from pathlib import Path
+from threading import Lock
 from typing import Any
 
-from lxml import etree
-
 from caifeng.extract.page import ParsedPage
+from caifeng.limits import DEFAULTS, Limits
+from caifeng.records import Problem
 from caifeng.wrappers.dom import Node, text_of, tidy
 from caifeng.wrappers.region import Hit
 
@@ -21,18 +31,53 @@ _KNOWN = re.compile(
 )
 
 
-@lru_cache(maxsize=512)
-def _compiled(path: str) -> etree.XPath:
-    # EXSLT's regexes would run with no time limit.
-    return etree.XPath(path, regexp=False)
+class _Child:
+    """Started at the first path, and again after one that was too slow. It holds one page."""
+
+    def __init__(self) -> None:
+        self._lock = Lock()
+        self._process: subprocess.Popen[bytes] | None = None
+        self._page = -1
+
+    def ask(self, page: int, markup: str, path: str, root: int | None, limits: Limits) -> Any:
+        """As `xpath_child` answers."""
+        with self._lock:
+            try:
+                return self._exchange(page, markup, [path, root, limits.xpath_seconds])
+            except (OSError, ValueError):
+                self.close()
+                raise Problem("wrapper.slow_xpath", path=path[:200], seconds=f"{limits.xpath_seconds:g}") from None
+            except BaseException:  # its answer must not be taken for the next one's
+                self.close()
+                raise
+
+    def _exchange(self, page: int, markup: str, question: list[Any]) -> Any:
+        if self._process is None or self._process.poll() is not None:
+            self.close()
+            # By its path, which spares it the package's imports.
+            command = [sys.executable, "-P", str(Path(__file__).with_name("xpath_child.py")), _NUMBER]
+            self._process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+        assert self._process.stdin
+        assert self._process.stdout
+        self._process.stdin.write(json.dumps([None if page == self._page else markup, *question]).encode() + b"\n")
+        self._process.stdin.flush()
+        self._page = page
+        return json.loads(self._process.stdout.readline())
+
+    def close(self) -> None:
+        process, self._process, self._page = self._process, None, -1
+        if process:
+            with suppress(OSError), process:
+                process.kill()
+
+
+_CHILD = _Child()
+_PAGES = count(1)
+atexit.register(_CHILD.close)
 
 
 def is_valid(path: str) -> bool:
-    try:
-        _compiled(path)(etree.Element("html"))
-    except (etree.XPathError, ValueError):
-        return False
-    return True
+    return _CHILD.ask(0, "<html></html>", path, None, DEFAULTS) is not None
 
 
 def foreign_name(path: str) -> int | None:
@@ -43,34 +88,20 @@ def foreign_name(path: str) -> int | None:
 
 
 class Mirror:
-    """A page's lxml twin, whose elements lead back to the page's own."""
+    """A page with its elements numbered, so that what a path finds leads back to the page's own."""
 
-    def __init__(self, page: ParsedPage) -> None:
-        originals = page.tree.css("*")
+    def __init__(self, page: ParsedPage, limits: Limits) -> None:
+        self._nodes, self._limits, self._id = page.tree.css("*"), limits, next(_PAGES)
+        self._numbers = {node.mem_id: number for number, node in enumerate(self._nodes)}
         copy = page.tree.clone()
         for number, element in enumerate(copy.css("*")):
             element.attrs[_NUMBER] = str(number)
-        parser = etree.HTMLParser(encoding="utf-8", huge_tree=True, no_network=True)
-        self._root = etree.fromstring((copy.html or "").encode(), parser)
-        self._nodes: dict[Any, Node] = {}
-        for twin in self._root.iter(etree.Element):
-            if stamp := twin.attrib.pop(_NUMBER, ""):
-                self._nodes[twin] = originals[int(stamp)]
-        self._twins = {node.mem_id: twin for twin, node in self._nodes.items()}
+        self._markup = copy.html or ""
 
     def find(self, path: str, root: Node) -> list[Hit]:
-        try:
-            found = _compiled(path)(self._twins.get(root.mem_id, self._root))
-        except etree.XPathEvalError:  # wrong arguments in a predicate show only on a page that reaches it
-            return []
-        return [self._hit(result, root) for result in (found if isinstance(found, list) else [found])]
+        found = _CHILD.ask(self._id, self._markup, path, self._numbers.get(root.mem_id), self._limits)
+        # Wrong arguments in a predicate show only on a page that reaches it.
+        return [self._hit(text, root if number is None else self._nodes[number]) for text, number in found or ()]
 
-    def _hit(self, result: Any, root: Node) -> Hit:
-        if etree.iselement(result):
-            node = self._nodes.get(result)
-            return Hit(text_of(node), node) if node else Hit(tidy(result.text), root)
-        owner = result.getparent() if hasattr(result, "getparent") else None
-        if owner is not None and result.is_tail:
-            owner = owner.getparent()
-        text = str(result).removesuffix(".0") if isinstance(result, float) else str(result)
-        return Hit("" if result != result else tidy(text), self._nodes.get(owner, root))  # NaN is no value
+    def _hit(self, text: str | None, node: Node) -> Hit:
+        return Hit(text_of(node) if text is None else tidy(text), node)
