@@ -61,3 +61,7 @@ def test_entities_are_not_expanded(tmp_path):
     file.write_text("private")
     prolog = f'<!DOCTYPE urlset [<!ENTITY x SYSTEM "{file.as_uri()}"><!ENTITY y "private">]>'
     assert "private" not in str(read_sitemap(urlset("/&x;", "/&y;", prolog=prolog), URL))
+
+
+def test_a_run_of_tags_that_never_close_is_text_and_builds_no_tree():
+    assert read_sitemap(urlset(A).replace(b"<url>", b"<loc" * 50_000 + b"<url>"), URL) == Sitemap([A])
