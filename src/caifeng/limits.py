@@ -64,6 +64,11 @@ class Limits:
     template_bytes: int = 512 * MIB
     query_seconds: float = 5
     regex_seconds: float = 0.1
+    xpath_seconds: float = 5
+    archived_page_days: int = 0  # here and below, 0 is for ever
+    report_days: int = 365
+    message_days: int = 365
+    audit_days: int = 730
 
     @classmethod
     def from_environment(cls, saved: Mapping[str, float] | None = None) -> Self:

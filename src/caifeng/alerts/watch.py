@@ -2,7 +2,7 @@
 
 import logging
 from dataclasses import asdict
-from datetime import datetime, timedelta
+from datetime import datetime
 
 from django.db import transaction
 
@@ -12,9 +12,7 @@ from caifeng.alerts.rules import is_allowed, start_afresh
 from caifeng.alerts.telling import is_due, tell
 from caifeng.alerts.troubles import look_at_sources, stamp_at
 from caifeng.records import Note, Problem
-from caifeng.store.models.alerts import Alert, Notice
-
-KEPT = timedelta(days=365)  # messages, with what became of them
+from caifeng.store.models.alerts import Alert
 
 _log = logging.getLogger(__name__)
 
@@ -29,8 +27,6 @@ def check(now: datetime) -> None:
         # Looked at before any lock is taken, since nearly every round has nothing to do.
         if alert.fault or _has_news(alert, stamp) or is_due(alert, now):
             _check_guarded(alert, stamp, now)
-    if old := list(Notice.objects.filter(created__lt=now - KEPT).values_list("id", flat=True)[:200]):
-        Notice.objects.filter(pk__in=old).defer("file").delete()
 
 
 def _has_news(alert: Alert, stamp: str) -> bool:

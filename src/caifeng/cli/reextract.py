@@ -16,3 +16,5 @@ def reextract(source: SourceNames = None, lang: Lang = None) -> None:
         done = reextraction.reextract(found, settings)
         line = terminal.say("cli.reextracted", name=display_name(found), pages=done.pages, changed=done.changed)
         terminal.out.print(line, soft_wrap=True)
+        if done.expired:
+            terminal.out.print(terminal.say("retention.not_reread", count=done.expired), soft_wrap=True)

@@ -129,7 +129,9 @@ class Agenda:
         heapq.heappush(self._queue, (*place(entry, next(self._serial), self._strategy, last), entry.key))
 
     def reread(self, entry: Entry) -> None:
-        entry.reread = entry.reread or (bool(entry.address) and entry.key not in self._queued)
+        """From the archive, or from the site if there is no copy."""
+        has_copy = bool(entry.address) and not entry.is_expired
+        entry.reread = entry.reread or (has_copy and entry.key not in self._queued)
         self.queue(entry)
 
     def settle(self, entry: Entry, state: State, reason: Note | None = None) -> None:

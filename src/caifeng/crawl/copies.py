@@ -47,7 +47,7 @@ class Copies:
             return namesakes[mark]
         for other in list(namesakes.values())[:_COMPARED]:
             # What today's lists give two rows is two articles.
-            if not (entry.link.role == other.link.role == "row" and other.in_run):
+            if not (other.is_expired or (entry.link.role == other.link.role == "row" and other.in_run)):
                 theirs = read_article(await self._work.archived_page(other), other.link.row, self._work.site.template)
                 if _is_mostly_in(*sorted((article.body, theirs.body), key=len)):
                     return other

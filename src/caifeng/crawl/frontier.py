@@ -90,6 +90,7 @@ class Entry:
     withdrawn: bool = False
     rechecked: float = 0  # when a recheck last chose it, in seconds since the epoch
     whole: dict[str, Any] = field(default_factory=dict)  # of a column's first page: see `quick.Whole`
+    is_expired: bool = False  # retention has removed its archived copy
     run: int = 0  # the one that last met it, when it was loaded
 
     @property
@@ -111,7 +112,7 @@ class Entry:
 
     @property
     def is_archived_page(self) -> bool:
-        return bool(self.address) and self.kind in ("article", "home", "list", "other")
+        return bool(self.address) and self.kind in ("article", "home", "list", "other") and not self.is_expired
 
 
 @dataclass(frozen=True, slots=True)
@@ -128,6 +129,7 @@ class Batch:
     entries: dict[str, Entry] = field(default_factory=dict)
     contents: dict[str, bytes] = field(default_factory=dict)
     records: dict[str, list[Record]] = field(default_factory=dict)  # all of a page's, replacing what it had
+    withdrawn: list[str] = field(default_factory=list)  # pages whose records are flagged as they stand
     learned: dict[str, Any] | None = None
     repairs: list[Repaired] = field(default_factory=list)
     waiting: int = 0

@@ -7,7 +7,7 @@ from caifeng.crawl.agenda import FINAL_KINDS
 from caifeng.crawl.frontier import Entry, Link
 from caifeng.crawl.options import Options
 from caifeng.crawl.quick import resting
-from caifeng.crawl.reasons import may_change
+from caifeng.crawl.reasons import FILTERED, may_change
 from caifeng.crawl.work import Work
 from caifeng.extract.documents import ocr_available
 from caifeng.extract.links import is_column_name
@@ -97,7 +97,7 @@ def _apply_choices(work: Work) -> None:
     work.keep_site()
     for entry in work.agenda.entries.values() if changed else ():
         is_concerned = "articles" in changed or "has_files" in entry.facts
-        if is_concerned and entry.kind == "article" and entry.address and entry.state not in ("waiting", "failed"):
+        if is_concerned and entry.kind == "article" and _may_reread(entry) and entry.state not in ("waiting", "failed"):
             work.agenda.reread(entry)
 
 
@@ -106,8 +106,14 @@ def _add_kinds(work: Work) -> None:
     wanted = work.options.kinds
     for entry in work.agenda.entries.values():
         lacks = any(not is_kept and (kind in wanted or not wanted) for kind, is_kept in entry.kinds.items())
-        if lacks and entry.address and entry.state in ("stored", "unchanged"):
+        if lacks and _may_reread(entry) and entry.state in ("stored", "unchanged"):
             work.agenda.reread(entry)
+
+
+def _may_reread(entry: Entry) -> bool:
+    """A changed choice doesn't send for every article whose copy has expired, only for those that it left out."""
+    is_left_out = entry.reason is not None and entry.reason.code in FILTERED
+    return bool(entry.address) and (is_left_out or not entry.is_expired)
 
 
 def _admitted(work: Work) -> Iterator[Entry]:

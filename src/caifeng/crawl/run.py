@@ -155,7 +155,7 @@ class _Run:
             self._agenda.settle(entry, "skipped", reason)
         elif self._barren.is_spent(link) and not (entry.has_records or entry.facts.get("rows")):
             self._agenda.settle(entry, "skipped", Note("page.barren"))
-        elif link.is_carried and entry.address:
+        elif link.is_carried and entry.address and not entry.is_expired:
             entry.reread = True
         elif not work.may_fetch(link, link.url):
             self._keeper.keep_row(entry, link.url)

@@ -21,6 +21,7 @@ def is_due(work: Work, articles: int, is_ending: bool) -> bool:
 async def learn(work: Work, articles: int) -> None:
     """The articles that were read without the template are queued to be read again from the archive."""
     own = [entry for entry in work.agenda.entries.values() if entry.address and work.is_on_site(entry.address)]
+    own = [entry for entry in own if not entry.is_expired]
     read = [entry for entry in own if entry.fingerprint and not (entry.link.detail or entry.link.is_carried)]
     others = [entry for entry in own if entry.kind in ("home", "list")]
     work.site.template = learn_template(await _pages(work, read[:_ARTICLES]), await _pages(work, others[:_OTHERS]))

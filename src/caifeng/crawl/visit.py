@@ -92,7 +92,7 @@ class Visitor:
         url = call.url
         for _ in range(self._work.limits.redirects + 1):
             reply = await self._fetcher.get(replace(call, url=url, headers=_validators(entry, url)))
-            if reply.status == 304 and entry.address:
+            if reply.status == 304 and entry.address and not entry.is_expired:
                 return await self.from_archive(entry)
             if not (target := redirect_target(reply)):
                 arrival = self._arrival(url, reply)
@@ -131,7 +131,8 @@ def note_validators(entry: Entry, arrival: Arrival) -> None:
 
 
 def _validators(entry: Entry, url: str) -> dict[str, str]:
-    validators = {"If-None-Match": entry.etag, "If-Modified-Since": entry.modified} if url == entry.address else {}
+    has_copy = url == entry.address and not entry.is_expired
+    validators = {"If-None-Match": entry.etag, "If-Modified-Since": entry.modified} if has_copy else {}
     return {name: value for name, value in validators.items() if value}
 
 

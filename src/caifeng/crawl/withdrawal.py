@@ -26,7 +26,10 @@ class Withdrawals:
             if fault := await self._fault_of_site():
                 return fault
             entry.withdrawn = True
-            await keep_again(self._work, self._keeper, entry)
+            if entry.is_expired:
+                self._work.agenda.batch.withdrawn.append(entry.key)
+            else:
+                await keep_again(self._work, self._keeper, entry)
         return Note("page.withdrawn")
 
     async def _fault_of_site(self) -> Note | None:

@@ -98,8 +98,8 @@ class Work:
     def archive(self, entry: Entry, content: bytes, address: str) -> bool:
         """Returns whether the content is new."""
         known, entry.digest, entry.address = entry.digest, digest(content), address
-        if entry.digest != known:
-            self.agenda.batch.contents[entry.key] = content
+        if entry.digest != known or entry.is_expired:
+            self.agenda.batch.contents[entry.key], entry.is_expired = content, False
         return entry.digest != known
 
     def settle_unarchived(self, entry: Entry, content: bytes) -> None:

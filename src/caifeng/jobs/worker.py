@@ -13,6 +13,7 @@ from caifeng.jobs.queue import JOBS
 from caifeng.store.applications import apply_due
 from caifeng.store.log import log_to_file, trim_log
 from caifeng.store.queue import resume_due
+from caifeng.store.retention import remove_expired
 from caifeng.store.scheduler import start_due
 from caifeng.store.workers import QUEUES, Queue, beat, sign_off
 
@@ -84,5 +85,6 @@ DUTIES: dict[Queue, tuple[Duty, ...]] = {
         Duty("analysis", 3, _analyse),
         Duty("alerts", 3, _watch),
         Duty("briefings", 3, _brief),
+        Duty("retention", 3600, remove_expired),
     ),
 }

@@ -46,7 +46,7 @@ def _database() -> Iterator[Note]:
 def _files() -> Iterator[Note]:
     load_glossary()
     copies = Archive.objects.filter(source=OuterRef("source"), key=OuterRef("key"))
-    read = Page.objects.filter(kind__in=_ARCHIVED, trail__has_key="address")
+    read = Page.objects.filter(kind__in=_ARCHIVED, is_expired=False, trail__has_key="address")
     if count := read.exclude(Exists(copies)).count():
         yield Note("checkup.no_archive", {"count": count})
     saved = Page.objects.filter(kind="file", trail__facts__has_key="saved").values_list("trail", flat=True)

@@ -10,6 +10,7 @@ from django.db import connection, models
 
 from caifeng.crawl.frontier import Entry, Link, State
 from caifeng.records import Note, Step
+from caifeng.store.bulk import chunks
 from caifeng.store.models import Archive, Page
 from caifeng.store.values import parse_moment, storable
 
@@ -44,14 +45,13 @@ _ENTRY_FIELDS = (
 
 def load_entries(source_id: int, run_id: int | None) -> Iterator[Entry]:
     pages = Page.objects.filter(source_id=source_id).order_by("id")
-    columns = ("key", "run_id", "url", "state", "kind", "fetched", "trail")
-    for key, met_by, url, state, kind, fetched, trail in pages.values_list(*columns).iterator():
+    columns = ("key", "run_id", "url", "state", "kind", "fetched", "is_expired", "trail")
+    for key, met_by, url, state, kind, fetched, is_expired, trail in pages.values_list(*columns).iterator():
         step = Step(**trail.pop("step")) if "step" in trail else None
         link = Link(url, date=parse_moment(trail.pop("date", None)), step=step, **trail.pop("link"))
         reason = Note(*trail.pop("reason")) if "reason" in trail else None
-        yield Entry(
-            key, link, cast(State, state), reason, met_by == run_id, kind, fetched=fetched, run=met_by or 0, **trail
-        )
+        trail |= {"fetched": fetched, "is_expired": is_expired, "run": met_by or 0}
+        yield Entry(key, link, cast(State, state), reason, met_by == run_id, kind, **trail)
 
 
 def save_entries(source_id: int, run_id: int | None, entries: Iterable[Entry]) -> None:
@@ -77,6 +77,8 @@ def save_contents(source_id: int, contents: Mapping[str, bytes]) -> None:
         Archive(source_id=source_id, key=key, content=zstd.compress(content)) for key, content in contents.items()
     ]
     upsert(Archive, archives, ["content"])
+    for keys in chunks(list(contents)):
+        Page.objects.filter(source_id=source_id, key__in=keys, is_expired=True).update(is_expired=False)
 
 
 def archived_content(source_id: int, key: str) -> bytes:

@@ -16,7 +16,7 @@ from caifeng.crawl.wrapping import wrap
 from caifeng.records import Problem
 from caifeng.store.frontier import in_database
 from caifeng.store.leases import is_held
-from caifeng.store.models import Source
+from caifeng.store.models import Archive, Source
 from caifeng.store.pages import archived_content, load_entries, save_entries
 from caifeng.store.records import save_records
 from caifeng.store.runs import options_of
@@ -34,12 +34,16 @@ class Reextraction:
     pages: int = 0
     changed: int = 0
     misfits: int = 0  # pages that a wrapper no longer fits, and that keep their records
+    expired: int = 0  # pages that retention has removed, and that keep theirs too
 
     async def commit(self, batch: Batch) -> None:
         await in_database(self._save, batch)
 
     async def archived(self, key: str) -> bytes:
-        return await in_database(archived_content, self.source.pk, key)
+        try:
+            return await in_database(archived_content, self.source.pk, key)
+        except Archive.DoesNotExist:
+            raise Problem("retention.page_gone") from None
 
     @transaction.atomic
     def _save(self, batch: Batch) -> None:
@@ -91,7 +95,10 @@ async def _read_again(work: Work, entries: AsyncIterator[Entry]) -> None:
 
 async def _holding_records(work: Work, entries: list[Entry], result: Reextraction) -> AsyncIterator[Entry]:
     for entry in filter(_may_hold_records, entries):
-        yield entry
+        if entry.is_expired:
+            result.expired += 1
+        else:
+            yield entry
 
 
 async def _read_otherwise(work: Work, entries: list[Entry], result: Reextraction) -> AsyncIterator[Entry]:

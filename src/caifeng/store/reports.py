@@ -22,10 +22,11 @@ def report_of(run: Run) -> RunReport:
     """A run that is still going, or whose process died, reads as interrupted."""
     if run.report is None:
         return build_report(run, [Note("run.interrupted")], [])
+    trimmed = [] if "missed" in run.report else [Note("retention.report_trimmed")]
     data = run.report | {
-        "notes": [Note(**note) for note in run.report["notes"]],
-        "columns": [_column(column) for column in run.report["columns"]],
-        "missed": [MissedPage(**page | {"reason": Note(**page["reason"])}) for page in run.report["missed"]],
+        "notes": [*(Note(**note) for note in run.report["notes"]), *trimmed],
+        "columns": [_column(column) for column in run.report.get("columns", ())],
+        "missed": [MissedPage(**page | {"reason": Note(**page["reason"])}) for page in run.report.get("missed", ())],
     }
     return replace(_heading(run), **data)
 

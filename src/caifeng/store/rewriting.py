@@ -38,6 +38,13 @@ def rewrite_page(held: list[Record], found: list[Record], run_id: int | None) ->
     return added
 
 
+def flag_withdrawn(source_id: int, run_id: int, keys: list[str]) -> None:
+    """For pages that have no archived copy to make their records from again."""
+    for row in Record.objects.filter(source_id=source_id, kind__in=KINDS, key__in=keys).exclude(kind="map"):
+        content = extracted_of(row)
+        _replace(row, content | {"flags": [*content["flags"], "withdrawn"]}, row.digest, run_id)
+
+
 def _rewrite(old: list[Record], new: list[Record], run_id: int | None) -> list[Record]:
     pairs = pair_up(old, new)
     paired = {row.pk for row in pairs.values()}

@@ -19,6 +19,7 @@ from caifeng.store.pages import save_contents, save_entries
 from caifeng.store.processes import process_name
 from caifeng.store.records import save_records
 from caifeng.store.reports import build_report, report_data
+from caifeng.store.rewriting import flag_withdrawn
 from caifeng.store.values import from_json, to_json
 from caifeng.store.venues import settle_venue
 from caifeng.store.wrappers import add_version
@@ -99,6 +100,7 @@ def commit_batch(lease: Lease, source_id: int, batch: Batch) -> None:
     save_entries(source_id, lease.run_id, batch.entries.values())
     save_contents(source_id, batch.contents)
     save_records(source_id, lease.run_id, batch.records)
+    flag_withdrawn(source_id, lease.run_id, batch.withdrawn)
     for repair in batch.repairs:
         add_version(source_id, repair.name, repair.text, repair.changes)
     if batch.learned is not None:

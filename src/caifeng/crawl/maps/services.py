@@ -84,7 +84,9 @@ class Services:
     def stand_in_for(self, entry: Entry) -> bool:
         """Whether a link's own page is of no use, because its address is a service's."""
         link = entry.link
-        if link.role not in ("start", "link", "menu", "row", "teaser", "frame") or entry.is_archived_page:
+        if link.role not in ("start", "link", "menu", "row", "teaser", "frame"):
+            return False
+        if entry.is_archived_page or entry.is_expired:
             return False
         is_asked_bare = entry.facts.get("needs_request")
         url = f"{link.url}{'&' if '?' in link.url else '?'}request=GetCapabilities" if is_asked_bare else link.url

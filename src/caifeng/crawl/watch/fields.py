@@ -52,6 +52,7 @@ class FieldCheck:
     @classmethod
     async def of_run(cls, work: Work, name: str) -> Self:
         expected = _expected_by_wrapper(work, name) if name else _new_articles(work)
+        expected = [entry for entry in expected if not entry.is_expired]
         return cls(work, name, expected, [(e, await work.archived_page(e)) for e in _spread(expected, _CHECKED_PAGES)])
 
     def broken(self) -> list[Note]:

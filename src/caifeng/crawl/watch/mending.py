@@ -64,7 +64,7 @@ async def _known_pages(work: Work, name: str, visitor: Visitor) -> tuple[list[li
 
     entries, known = work.agenda.entries, work.site.usual[name]["known"]
     pages = {key: await _as_it_is_now(work, entries[key], visitor) for key in known}
-    if gone := [key for key, page in pages.items() if page is None]:
+    if gone := [key for key, page in pages.items() if page is None and not entries[key].is_expired]:
         old = [await work.archived_page(entries[key]) for key in gone]
         new = [await work.archived_page(entry) for entry in _likeliest(work, [entries[key] for key in gone])]
         pages |= {gone[was]: new[now] for was, now in pair_pages(old, new)}

@@ -16,6 +16,7 @@ class Page(models.Model):
     kind = models.CharField(max_length=16)
     fetched = models.DateTimeField(null=True)
     trail = models.JSONField()  # the link that led here, and the rest of the entry
+    is_expired = models.BooleanField(default=False)  # set and cleared with its archived copy, never by saving an entry
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["source", "key"], name="one_page_a_key")]

@@ -19,7 +19,9 @@ from caifeng.web.pages import Request, needs, posted, tell
 from caifeng.web.words import t
 
 _MAY_BE_ZERO = ("delay_seconds", "retries", "redirects", "robots_redirects", "ocr_pages", "wait_seconds")
+_RETENTION = ("archived_page_days", "report_days", "message_days", "audit_days")
 _MOST_TIMES_THE_DEFAULT = 1000
+_MOST_DAYS = 36_500
 # One with no label is the environment's alone: the web server reads `upload_bytes` only as it starts.
 _LIMITS = {limit.name: limit.type for limit in fields(Limits) if limit.name in catalogue("limit")}
 
@@ -30,11 +32,10 @@ def _unit(name: str) -> int:
 
 def _limit_field(name: str) -> forms.IntegerField:
     usual, variable = getattr(DEFAULTS, name) / _unit(name), f"CAIFENG_LIMIT_{name.upper()}"
-    least = 0 if name in _MAY_BE_ZERO else min(usual, 1)
+    least = 0 if name in _MAY_BE_ZERO + _RETENTION else min(usual, 1)
+    most = _MOST_DAYS if name in _RETENTION else round(usual * _MOST_TIMES_THE_DEFAULT)
     kind = forms.IntegerField if _LIMITS[name] is int else forms.FloatField
-    field = kind(
-        required=False, min_value=least, max_value=round(usual * _MOST_TIMES_THE_DEFAULT), label=t(f"limit.{name}")
-    )
+    field = kind(required=False, min_value=least, max_value=most, label=t(f"limit.{name}"))
     field.disabled, field.help_text = variable in os.environ, name
     in_force = getattr(Limits.from_environment(), name) / _unit(name)
     field.widget.attrs["placeholder"] = f"{in_force:.10g}"
