@@ -676,6 +676,7 @@ class Migration(migrations.Migration):
                 ("kind", models.CharField(max_length=16)),
                 ("fetched", models.DateTimeField(null=True)),
                 ("trail", models.JSONField()),
+                ("is_expired", models.BooleanField(default=False)),
                 (
                     "source",
                     models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, to="store.source"),
