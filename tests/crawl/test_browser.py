@@ -242,3 +242,9 @@ def test_without_the_extra_the_report_gives_the_command_that_installs_it(caifeng
     got = caifeng.crawl(site, PYTHONPATH=path)
     assert (got.code, got.report(site)["outcome"]) == (1, "needs_browser")
     assert "pip install '.[browser]'" in got.done.stdout
+
+
+def test_a_page_that_never_stops_working_meets_the_render_limit(caifeng, serve):
+    site = serve(column_page("while (true) {}"))
+    report = caifeng.crawl(site, CAIFENG_LIMIT_RENDER_SECONDS="2").report(site)
+    assert (report["complete"], "render_seconds" in json.dumps(report)) == (False, True), report

@@ -116,3 +116,8 @@ def test_the_record_s_page_does_without_its_copy(crawler, site, office):
     address, client = f"/records/{crawler.records().get(title=title_of(101)).pk}/", office.client()
     assert text_of(101) in client.get(address).text
     assert client.get(f"{address}copy/").status_code == 200
+
+
+def test_the_command_says_how_many_it_could_not_read_again(crawler, site, caifeng):
+    remove_all()
+    assert "3 more pages are past the limit archived_page_days" in caifeng.run("reextract").stdout
