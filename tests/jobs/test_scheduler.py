@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from caifeng.crawl.options import Options
 from caifeng.records import Note, RunReport
-from caifeng.store.dispatch import MOST_CRASHES, recover_abandoned, take_next
+from caifeng.store.dispatch import MOST_CRASHES, abandoned_runs, recover, take_next
 from caifeng.store.health import health_of, note_ending
 from caifeng.store.models import Run, User
 from caifeng.store.models.schedules import Schedule
@@ -207,7 +207,7 @@ def crash_with(*runs):
         for run in Run.objects.filter(pk__in=hosted):
             Run.objects.filter(pk=run.pk).update(done=run.done + 1)
     Run.objects.filter(pk__in=hosted).update(lease_until=timezone.now() - SECOND)
-    recover_abandoned()
+    recover(abandoned_runs())
 
 
 def test_only_the_run_that_causes_the_crashes_fails(store):

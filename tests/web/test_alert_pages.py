@@ -12,7 +12,7 @@ from caifeng.alerts.deliveries import Message, enqueue, send_due
 from caifeng.alerts.inbox import unread_count
 from caifeng.alerts.mail import mail_server
 from caifeng.alerts.watch import check
-from caifeng.jobs.queue import huey
+from caifeng.jobs.queue import collecting_jobs
 from caifeng.store.analysis import analyse_all
 from caifeng.store.entries import enter_record
 from caifeng.store.models.accounts import AuditEntry
@@ -28,8 +28,8 @@ def work():
     """What a worker would do next, in a thread of its own: this one may have the browser's event loop."""
 
     def take_turn():
-        while task := huey.dequeue():
-            huey.execute(task)
+        while task := collecting_jobs.dequeue():
+            collecting_jobs.execute(task)
         send_due(timezone.now())
         connection.close()
 

@@ -17,7 +17,7 @@ from caifeng.briefings.editing import version_of
 from caifeng.briefings.issuing import issue
 from caifeng.briefings.word.guarded import sample_paper
 from caifeng.briefings.word.links import with_marks
-from caifeng.jobs.queue import huey
+from caifeng.jobs.queue import collecting_jobs
 from caifeng.messages import catalogue
 from caifeng.store.models import Record
 from caifeng.store.models.accounts import AuditEntry
@@ -93,7 +93,7 @@ def test_a_pasted_link_joins_the_list_in_place(office, draft, browse, serve, mon
     page.fill("#paste input", f"{site.url}1.html")
     page.press("#paste input", "Enter")
     page.wait_for_selector("text=Working on it")
-    huey.execute(huey.dequeue())
+    collecting_jobs.execute(collecting_jobs.dequeue())
     page.wait_for_selector(f".item label:text('{title_of(1)}')")
     assert page.input_value("#paste input") == ""
 

@@ -9,7 +9,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from python_calamine import CalamineWorkbook
 
-from caifeng.jobs.queue import huey
+from caifeng.jobs.queue import collecting_jobs
 from caifeng.records import Note
 from caifeng.store import previews
 from caifeng.store.health import health_of
@@ -221,8 +221,8 @@ def test_deleting_asks_first_and_leaves_much_to_the_worker(office, monkeypatch, 
     assert "Records deleted for good: 1" in client.post(url, {"act": "delete"}).text
     client.post(url, {"act": "delete", "confirmed": "1"})
     assert Source.objects.count() == (1 if at_once else 2)
-    while task := huey.dequeue():
-        huey.execute(task)
+    while task := collecting_jobs.dequeue():
+        collecting_jobs.execute(task)
     assert (list(Record.objects.all()), list(Source.objects.all())) == ([kept], [kept.source])
 
 

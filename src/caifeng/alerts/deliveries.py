@@ -20,6 +20,7 @@ from caifeng.messages import say, word
 from caifeng.records import Note, Problem
 from caifeng.store.access import may
 from caifeng.store.audit import audit
+from caifeng.store.faults import despite_outage
 from caifeng.store.models import User
 from caifeng.store.models.alerts import Delivery, InboxEntry, Notice
 from caifeng.urls import digest
@@ -147,9 +148,14 @@ def _carry(delivery: Delivery, clock: Clock) -> None:
     for step in _steps(delivery)[delivery.parts_sent :]:
         step(clock())
         delivery.parts_sent += 1
-        if not _ours(delivery).update(parts_sent=delivery.parts_sent, next_try=clock() + _LEASE):
+        if not _record(delivery, parts_sent=delivery.parts_sent, next_try=clock() + _LEASE):
             raise _Lost
-    _ours(delivery).update(is_taken=False, next_try=None, sent=clock(), error=None)
+    _record(delivery, is_taken=False, next_try=None, sent=clock(), error=None)
+
+
+def _record(delivery: Delivery, **changes: object) -> int:
+    """It waits for a database that is restarting: what is sent and not recorded is sent again."""
+    return despite_outage(lambda: _ours(delivery).update(**changes), _LEASE.total_seconds())
 
 
 def _steps(delivery: Delivery) -> list[Step]:

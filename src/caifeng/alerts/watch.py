@@ -12,6 +12,7 @@ from caifeng.alerts.rules import is_allowed, start_afresh
 from caifeng.alerts.telling import is_due, tell
 from caifeng.alerts.troubles import look_at_sources, stamp_at
 from caifeng.records import Note, Problem
+from caifeng.store.faults import despite_clashes, note_on
 from caifeng.store.models.alerts import Alert
 
 _log = logging.getLogger(__name__)
@@ -40,10 +41,13 @@ def _check_guarded(alert: Alert, stamp: str, now: datetime) -> None:
     except Problem as problem:
         Alert.objects.filter(pk=alert.pk).update(fault=asdict(problem.note))
     except Exception as error:
+        if note_on(error):  # the database's fault, and not this alert's
+            raise
         _log.exception("Alert %s", alert.pk)
         Alert.objects.filter(pk=alert.pk).update(fault=asdict(Note("alert.fault", {"detail": type(error).__name__})))
 
 
+@despite_clashes
 @transaction.atomic
 def _check(alert_id: int, stamp: str, now: datetime) -> None:
     alert = Alert.objects.select_for_update().filter(pk=alert_id, is_paused=False).first()

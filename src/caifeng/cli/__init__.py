@@ -74,3 +74,10 @@ def main() -> None:
     except Problem as problem:
         terminal.warn(problem.note)
         sys.exit(2)
+    except Exception as error:
+        from caifeng.store.faults import note_on
+
+        if (note := note_on(error)) is None:
+            raise
+        terminal.warn(note)
+        sys.exit(2)

@@ -9,6 +9,8 @@ from threading import Event, Thread
 from django.db import connection
 from django.utils import timezone
 
+from caifeng.store.faults import despite_clashes, log_fault, note_on
+
 _LONGEST_REST_SECONDS = 60
 
 logger = logging.getLogger(__name__)
@@ -33,10 +35,14 @@ class Duty:
         connection.close()
 
     def _take_turn(self) -> bool:
+        """Whether to keep to its usual pace: after an outage, work must go on as soon as the database is back."""
         try:
-            self.do(timezone.now())
-        except Exception:
-            logger.exception("The worker's duty failed: %s", self.name)
+            despite_clashes(lambda: self.do(timezone.now()))()
+        except Exception as error:
             connection.close()  # it may be what broke
+            if note_on(error):
+                log_fault(error)
+                return True
+            logger.exception("The worker's duty failed: %s", self.name)
             return False
         return True

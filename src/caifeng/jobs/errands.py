@@ -6,7 +6,7 @@ from datetime import timedelta
 
 from django.utils import timezone
 
-from caifeng.jobs.queue import huey
+from caifeng.jobs.queue import collecting_jobs
 from caifeng.records import Note, Problem
 from caifeng.store.models import User
 from caifeng.store.models.alerts import Channel
@@ -37,7 +37,7 @@ def outcome_of(errand: Errand) -> tuple[Note | None, bool]:
     return (Note("errand.lost"), True) if timezone.now() - errand.created > PATIENCE else (None, False)
 
 
-@huey.task()  # type: ignore[untyped-decorator]
+@collecting_jobs.task()  # type: ignore[untyped-decorator]
 def run_errand(pk: int, name: str, *arguments: int | str) -> None:
     errand = Errand.objects.filter(pk=pk, created__gt=timezone.now() - PATIENCE).first()
     if errand is None:

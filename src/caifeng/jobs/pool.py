@@ -6,9 +6,11 @@ import time
 from contextlib import suppress
 from dataclasses import dataclass, field
 
+import psutil
+
 from caifeng.store.children import processes_for, start_child
 from caifeng.store.collecting import Collecting, saved_collecting
-from caifeng.store.dispatch import recover_abandoned, workers_runs
+from caifeng.store.dispatch import abandoned_runs, recover, workers_runs
 from caifeng.store.probes import is_probing
 from caifeng.store.processes import process_name
 
@@ -37,7 +39,9 @@ class Pool:
     def tend(self) -> None:
         self._follow_the_admin()
         self._bury_dead()
-        self._kill_hung(recover_abandoned())
+        abandoned = abandoned_runs()
+        self._kill_hung({run.holder for run in abandoned} & self._paused())  # first: it may hold SQLite's one lock
+        self._kill_hung(recover(abandoned))
         runs = list(workers_runs().values_list("site", "options"))
         if runs or is_probing():
             self._last_work = time.monotonic()
@@ -74,11 +78,20 @@ class Pool:
             _kill(child.process)
             self._not_before = child.born + _SHORT_LIFE_SECONDS  # one that can't start must not spin
 
+    def _paused(self) -> set[str]:
+        return {child.name for child in self._children if _is_paused(child.process)}
+
     def _kill_hung(self, holders: set[str]) -> None:
         """A process that lets a lease run out does no more work, and would keep its place for ever."""
         for child in self._children:
             if child.name in holders:
                 child.process.kill()
+
+
+def _is_paused(process: subprocess.Popen[bytes]) -> bool:
+    with suppress(psutil.Error):
+        return psutil.Process(process.pid).status() == psutil.STATUS_STOPPED
+    return False
 
 
 def _kill(process: subprocess.Popen[bytes]) -> None:

@@ -3,8 +3,10 @@
 Runs and analysis wait in the database instead, where a broker that is emptied can't lose them.
 """
 
+import logging
 import os
 import sqlite3
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -18,6 +20,9 @@ from caifeng.store.database import home
 from caifeng.store.workers import Queue
 
 _BROKER_SECONDS = 10
+_RECONNECT_SECONDS = 1
+
+logger = logging.getLogger(__name__)
 
 
 class _HomeStorage(SqliteStorage):  # type: ignore[misc]
@@ -42,8 +47,26 @@ class Jobs(Huey):  # type: ignore[misc]
         self.post_execute()(self._close_connection)
 
     def enqueue(self, task: Any) -> Any:
-        with _explained():
-            return super().enqueue(task)
+        try:
+            with _explained():
+                return super().enqueue(task)
+        except Problem:
+            if getattr(task, "is_owed", False):  # `jobs.lost` will find it in the database
+                return None
+            raise
+
+    def dequeue(self) -> Any:
+        try:
+            with _explained():
+                return super().dequeue()
+        except Problem:
+            logger.warning("The job queue on Redis can't be reached")
+            time.sleep(_RECONNECT_SECONDS)
+            return None
+
+    def read_schedule(self, timestamp: object = None) -> list[Any]:
+        """No job is put off till later, so the broker needn't be asked each second."""
+        return []
 
     def waiting(self) -> int:
         with _explained():
@@ -87,6 +110,6 @@ def _explained() -> Iterator[None]:
         raise Problem("worker.no_broker", detail=str(error)[:200]) from error
 
 
-huey = Jobs("collecting")
+collecting_jobs = Jobs("collecting")
 analysis_jobs = Jobs("analysis")
-JOBS: dict[Queue, Jobs] = {"collecting": huey, "analysis": analysis_jobs}
+JOBS: dict[Queue, Jobs] = {"collecting": collecting_jobs, "analysis": analysis_jobs}

@@ -10,14 +10,14 @@ from caifeng.store.studies import answer
 _clustering = Lock()  # one at a time: it may take half a gigabyte, and must leave threads for the quick jobs
 
 
-@analysis_jobs.task()  # type: ignore[untyped-decorator]
+@analysis_jobs.task(is_owed=True)  # type: ignore[untyped-decorator]
 def try_topic(pk: int) -> None:
     from caifeng.store.trials import carry_out  # loads numpy
 
     answer(pk, carry_out)
 
 
-@analysis_jobs.task()  # type: ignore[untyped-decorator]
+@analysis_jobs.task(is_owed=True)  # type: ignore[untyped-decorator]
 def find_clusters(pk: int) -> None:
     from caifeng.store.clusters import carry_out
 

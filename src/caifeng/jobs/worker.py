@@ -2,20 +2,26 @@
 
 import signal
 from collections.abc import Sequence
+from contextlib import suppress
 from datetime import datetime
 from functools import partial
 from threading import Event
 
+from django.db import Error
+
 from caifeng.jobs import deletion, errands, lessons, studies  # noqa: F401 (their jobs register themselves)
 from caifeng.jobs.duties import Duty
+from caifeng.jobs.lost import LostJobs
 from caifeng.jobs.pool import Pool
 from caifeng.jobs.queue import JOBS
 from caifeng.store.applications import apply_due
+from caifeng.store.collecting import office_limits
 from caifeng.store.log import log_to_file, trim_log
 from caifeng.store.queue import resume_due
 from caifeng.store.retention import remove_expired
 from caifeng.store.scheduler import start_due
-from caifeng.store.workers import QUEUES, Queue, beat, sign_off
+from caifeng.store.silence import limit_silence
+from caifeng.store.workers import BEAT_SECONDS, QUEUES, Queue, beat, sign_off
 
 _JOB_THREADS = 3
 
@@ -23,6 +29,7 @@ _JOB_THREADS = 3
 def work(stopping: Event, queues: Sequence[Queue] = QUEUES, processes: int | None = None) -> None:
     """Returns once `stopping` is set, or on Ctrl-C or SIGTERM. Whatever it was doing can be taken up again."""
     log_to_file()
+    limit_silence(office_limits())
     consumers = [JOBS[queue].create_consumer(workers=_JOB_THREADS, periodic=False, max_delay=0.3) for queue in queues]
     for consumer in consumers:
         consumer.start()
@@ -30,7 +37,7 @@ def work(stopping: Event, queues: Sequence[Queue] = QUEUES, processes: int | Non
         signal.signal(signal.Signals[name], lambda *_: stopping.set())
     pool = Pool(processes)
     tending = Duty("collecting", 0.5, lambda now: pool.tend() if "collecting" in queues else None).start(stopping)
-    own = (Duty("heartbeat", 10, partial(beat, queues=queues)), Duty("log", 5, lambda now: trim_log()))
+    own = (Duty("heartbeat", BEAT_SECONDS, partial(beat, queues=queues)), Duty("log", 5, lambda now: trim_log()))
     for duty in (*own, *(duty for queue in queues for duty in DUTIES[queue])):
         duty.start(stopping)
     while not stopping.is_set():
@@ -39,7 +46,8 @@ def work(stopping: Event, queues: Sequence[Queue] = QUEUES, processes: int | Non
         consumer.stop()
     tending.join()
     pool.close()
-    sign_off()
+    with suppress(Error):  # then its silence tells
+        sign_off()
 
 
 def _index(now: datetime) -> None:
@@ -86,5 +94,6 @@ DUTIES: dict[Queue, tuple[Duty, ...]] = {
         Duty("alerts", 3, _watch),
         Duty("briefings", 3, _brief),
         Duty("retention", 3600, remove_expired),
+        Duty("lost jobs", 2, LostJobs().do_overdue),
     ),
 }

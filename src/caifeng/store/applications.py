@@ -10,7 +10,8 @@ from caifeng.store.collecting import office_settings
 from caifeng.store.leases import is_held
 from caifeng.store.models import Source
 from caifeng.store.models.lessons import Application
-from caifeng.store.processes import is_gone, process_name
+from caifeng.store.processes import process_name
+from caifeng.store.workers import has_left
 
 
 def ask_to_apply(source: Source) -> None:
@@ -21,7 +22,7 @@ def ask_to_apply(source: Source) -> None:
 def apply_due(now: datetime) -> None:
     me = process_name()
     for due in Application.objects.filter(asked__gt=F("done")).select_related("source"):
-        is_free = due.holder in ("", me) or is_gone(due.holder)
+        is_free = due.holder in ("", me) or has_left(due.holder)
         if not is_free or any(map(is_held, due.source.runs.filter(active_for__isnull=False))):
             continue
         if Application.objects.filter(pk=due.pk, holder=due.holder).update(holder=me):

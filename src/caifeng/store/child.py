@@ -4,10 +4,12 @@ Given an empty line, it takes queued runs instead, for as long as its standard i
 """
 
 import asyncio
+import json
 import os
 import signal
 import sys
 from contextlib import suppress
+from dataclasses import asdict
 from functools import partial
 from threading import Thread
 
@@ -15,8 +17,12 @@ from caifeng.crawl.fetcher import Download
 from caifeng.crawl.options import Settings
 from caifeng.crawl.run import Shared
 from caifeng.crawl.spider import with_downloads
-from caifeng.store.database import configure
+from caifeng.limits import DEFAULTS
+from caifeng.records import Note, Problem
+from caifeng.store.database import configure, home
+from caifeng.store.faults import despite_outage
 from caifeng.store.log import log_to_file
+from caifeng.store.silence import limit_silence
 
 
 def main() -> None:
@@ -25,16 +31,24 @@ def main() -> None:
     run_ids = [int(word) for word in sys.stdin.readline().split()]
     configure()
     from caifeng.store.collecting import office_settings
+    from caifeng.store.frontier import give_up_after
 
-    settings = office_settings()
+    settings = despite_outage(office_settings, DEFAULTS.lease_seconds)
+    give_up_after(settings.limits.lease_seconds)
+    limit_silence(settings.limits)
     errors = with_downloads(partial(_collect, run_ids, settings), settings)
     if errors and run_ids:
-        print(str(errors[0])[:500])  # for the parent to show
+        print(json.dumps(asdict(_explained(errors[0])), default=str))  # for the parent to show
+
+
+def _explained(error: Exception) -> Note:
+    crashed = Note("store.crashed", {"detail": str(error)[:500], "place": str(home())})
+    return error.note if isinstance(error, Problem) else crashed
 
 
 async def _collect(run_ids: list[int], settings: Settings, download: Download) -> list[Exception]:
     from caifeng.store.collector import Collector
-    from caifeng.store.frontier import HostTable
+    from caifeng.store.frontier import HostTable, StoreLost
 
     closing = asyncio.Event()
     Thread(target=_close_when_orphaned, args=(asyncio.get_running_loop(), closing), daemon=True).start()
@@ -43,7 +57,7 @@ async def _collect(run_ids: list[int], settings: Settings, download: Download) -
         try:
             await (collector.collect(run_ids) if run_ids else collector.serve())
         except Exception as error:  # of the database, since each run's own are caught
-            if not run_ids:
+            if not (run_ids or isinstance(error, StoreLost)):
                 raise
             return [*collector.errors, error]
     return collector.errors

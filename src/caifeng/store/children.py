@@ -1,19 +1,26 @@
 """Starting collecting processes and waiting for them."""
 
+import json
 import math
 import os
 import subprocess
 import sys
+import time
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+
+from django.db import Error, connection
+from django.utils import timezone
 
 from caifeng.crawl.options import RUNS_A_PROCESS
 from caifeng.records import Note
 from caifeng.store.database import home
+from caifeng.store.faults import fault_of
 from caifeng.store.log import log_path, trim_log
 from caifeng.store.models import Run
 from caifeng.store.runs import options_of
+from caifeng.store.workers import BEAT_SECONDS, beat
 
 _BUSY_DELAY = 0.05  # seconds; under this a run keeps a core busy
 _TICK_SECONDS = 0.5
@@ -23,10 +30,15 @@ def collect(runs: Sequence[Run], tick: Callable[[], None]) -> list[Note]:
     """Returns when every run has ended or Ctrl-C has stopped them, with what broke if anything did."""
     trim_log()
     children = [start_child(share) for share in _shares(runs)]
+    beaten = time.monotonic()
     try:
         for child in children:
             while child.poll() is None:
-                tick()
+                with _sparing_faults():
+                    tick()
+                    if time.monotonic() - beaten > BEAT_SECONDS:
+                        beaten = time.monotonic()
+                        beat(timezone.now(), ())
                 with suppress(subprocess.TimeoutExpired):
                     child.wait(_TICK_SECONDS)
     except KeyboardInterrupt:
@@ -34,7 +46,21 @@ def collect(runs: Sequence[Run], tick: Callable[[], None]) -> list[Note]:
     for child in children:
         assert child.stdin
         child.stdin.close()
-    return [fault for child in children if (fault := _fault(child))]
+    faults = [fault for child in children if (fault := _fault(child))]
+    if not connection.in_atomic_block:
+        connection.close()  # the server may have restarted meanwhile
+    return faults
+
+
+@contextmanager
+def _sparing_faults() -> Iterator[None]:
+    """It is for the children to wait for the database, or to say what is wrong with it."""
+    try:
+        yield
+    except Error as error:
+        if not fault_of(error):
+            raise
+        connection.close()
 
 
 def _shares(runs: Sequence[Run]) -> list[list[Run]]:
@@ -74,5 +100,6 @@ def _fault(child: subprocess.Popen[bytes]) -> Note | None:
         said = child.stdout.read().decode(errors="replace").strip()
     if not said and child.returncode == 0:
         return None
-    code = "store.disk_full" if "disk is full" in said or "No space left" in said else "store.crashed"
-    return Note(code, {"detail": said or f"exit {child.returncode}", "place": str(home())})
+    with suppress(ValueError, TypeError):
+        return Note(**json.loads(said))
+    return Note("store.crashed", {"detail": said or f"exit {child.returncode}", "place": str(home())})

@@ -7,7 +7,6 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
-from django.db import transaction
 from django.db.models import Max
 from django.utils import timezone
 
@@ -18,7 +17,7 @@ from caifeng.records import Note, Problem
 from caifeng.store.children import is_busy
 from caifeng.store.collecting import office_settings
 from caifeng.store.dispatch import take_next
-from caifeng.store.frontier import TableFrontier, in_database
+from caifeng.store.frontier import StoreLost, TableFrontier, in_database, in_thread
 from caifeng.store.leases import Lease, LeaseLost, claim
 from caifeng.store.models import Run
 from caifeng.store.pages import load_entries
@@ -63,19 +62,23 @@ class Collector:
     async def collect(self, run_ids: Sequence[int]) -> None:
         """A command's runs, until they have ended."""
         unclaimed = list(run_ids)
-        while (unclaimed or self._hosted) and not self._closing.is_set():
-            unclaimed = [run_id for run_id in unclaimed if not await self._take(run_id)]
-            await self._look_after()
-        await self._close()
+        try:
+            while (unclaimed or self._hosted) and not self._closing.is_set():
+                unclaimed = [run_id for run_id in unclaimed if not await self._take(run_id)]
+                await self._look_after()
+        finally:
+            await self._close()
 
     async def serve(self) -> None:
         """Queued runs and probes, as they come."""
         prober = Prober(self._shared)
-        while not self._closing.is_set():
-            await prober.take_queued()
-            await self._take_queued()
-            await self._look_after()
-        await asyncio.gather(self._close(), prober.close())
+        try:
+            while not self._closing.is_set():
+                await prober.take_queued()
+                await self._take_queued()
+                await self._look_after()
+        finally:
+            await asyncio.gather(self._close(), prober.close())
 
     async def _take(self, run_id: int) -> bool:
         """Returns False if the run must be asked for again."""
@@ -114,6 +117,8 @@ class Collector:
             await self._end(hosted)
         except LeaseLost:
             pass
+        except StoreLost as error:
+            await self._abandon(hosted.lease, error)
         except Exception as error:  # one run must not take the others with it
             await self._fail(hosted.lease, error)
         finally:
@@ -133,6 +138,13 @@ class Collector:
         self.errors.append(error)
         with suppress(Exception):  # if even this can't be written, the lease runs out
             await in_database(_fail, lease, _note_on(error))
+
+    async def _abandon(self, lease: Lease, error: StoreLost) -> None:
+        """After an outage the run is taken up again by itself. A full disk needs someone to be told."""
+        self.errors.append(error)
+        if error.note.code == "store.disk_full":
+            with suppress(Exception):
+                await in_thread(_fail, lease, error.note)
 
     async def _look_after(self) -> None:
         """Wait a moment, and then stop the runs that must stop and renew the others' leases."""
@@ -190,9 +202,8 @@ def _counts_of_wanted(leases: list[Lease]) -> dict[int, tuple[int, int]]:
     return {pk: (done, waiting) for pk, number, done, waiting in rows if numbers[pk] == number}
 
 
-@transaction.atomic
 def _renew(leases: list[Lease]) -> None:
-    """Through a slow page or a long pause, when no batch does."""
+    """Through a slow page or a long pause, when no batch does. One by one, so as never to hold two runs' locks."""
     for lease in leases:
         with suppress(LeaseLost):
             lease.renew()

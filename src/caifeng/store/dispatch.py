@@ -8,6 +8,7 @@ from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 
 from caifeng.records import Note
+from caifeng.store.faults import despite_clashes
 from caifeng.store.leases import Lease, LeaseLost, claim, is_held, is_orphan, seize
 from caifeng.store.models import Host, Run
 from caifeng.store.probes import sites_probed_elsewhere
@@ -42,16 +43,24 @@ def take_next(hosted: Collection[int], seconds: float) -> Lease | None:
     return None
 
 
-def recover_abandoned() -> set[str]:
-    """Queue again, or end, the runs that no process sees to any longer. Returns the processes that held them."""
+def abandoned_runs() -> list[Run]:
+    """Those that no process sees to any longer."""
     runs = _active().exclude(lease_until=None, command="").defer("report")
-    abandoned = [run for run in runs if is_orphan(run) or not (run.command or is_held(run))]
-    return {run.holder for run in abandoned if _recover(run)}
+    return [run for run in runs if is_orphan(run) or not (run.command or is_held(run))]
 
 
+def recover(runs: list[Run]) -> set[str]:
+    """Queue them again, or end them. Returns the processes that held them."""
+    return {run.holder for run in runs if _recover(run)}
+
+
+@despite_clashes
 @transaction.atomic
 def _recover(run: Run) -> bool:
-    is_unchanged = Run.objects.select_for_update().filter(pk=run.pk, lease_until=run.lease_until).exists()
+    # One that is locked is being written, or its holder was paused while writing it: that must not hold up the rest.
+    is_unchanged = (
+        Run.objects.select_for_update(skip_locked=True).filter(pk=run.pk, lease_until=run.lease_until).exists()
+    )
     if not is_unchanged or (lease := seize(run)) is None:
         return False
     crashes = 1 if run.done > run.crashed_at else run.crashes + 1

@@ -4,10 +4,16 @@ import asyncio
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import partial
 from typing import TypeVar, TypeVarTuple
 
+from django.db import Error
+
 from caifeng.crawl.frontier import Batch, Pause
+from caifeng.limits import DEFAULTS
+from caifeng.records import Note, Problem
 from caifeng.store import hosts
+from caifeng.store.faults import despite_outage, log_fault, note_on
 from caifeng.store.leases import Lease
 from caifeng.store.pages import archived_content
 from caifeng.store.runs import commit_batch
@@ -18,7 +24,47 @@ Arguments = TypeVarTuple("Arguments")
 _THREAD = ThreadPoolExecutor(1, "database")
 
 
+class StoreLost(Problem):
+    """The database has stayed out of reach, or can't be written."""
+
+    def __init__(self, note: Note) -> None:
+        super().__init__(note.code, **note.values)
+
+
+@dataclass(slots=True)
+class _Contact:
+    patience: float = DEFAULTS.lease_seconds
+    is_loss_final: bool = False
+    lost: Note | None = None
+
+    def call(self, function: Callable[[], T]) -> T:
+        if self.lost:
+            raise StoreLost(self.lost)
+        try:
+            return despite_outage(function, self.patience)
+        except Error as error:
+            if (note := note_on(error)) is None:
+                raise
+            log_fault(error)
+            self.lost = note if self.is_loss_final else None
+            raise StoreLost(note) from error
+
+
+_contact = _Contact()
+
+
+def give_up_after(seconds: float) -> None:
+    """For a process that can be replaced: once it has lost the store it saves no more, so no page takes the blame."""
+    _contact.patience, _contact.is_loss_final = seconds, True
+
+
 async def in_database(function: Callable[[*Arguments], T], *arguments: *Arguments) -> T:
+    """The function may be called again, after a deadlock or a lost connection."""
+    return await in_thread(_contact.call, partial(function, *arguments))
+
+
+async def in_thread(function: Callable[[*Arguments], T], *arguments: *Arguments) -> T:
+    """One try, even if the store is lost."""
     # Shielded: a batch that was taken must be written even if its run is stopped meanwhile.
     return await asyncio.shield(asyncio.get_running_loop().run_in_executor(_THREAD, function, *arguments))
 

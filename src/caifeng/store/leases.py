@@ -8,6 +8,7 @@ from django.utils import timezone
 
 from caifeng.store.models import Run
 from caifeng.store.processes import is_gone, process_name
+from caifeng.store.workers import has_left
 
 
 class LeaseLost(Exception):
@@ -40,7 +41,7 @@ def claim(run_id: int, seconds: float) -> Lease | None:
         raise LeaseLost
     me = process_name()
     rivals = Run.objects.select_for_update().filter(site=run.site, active_for__isnull=False).exclude(holder=me)
-    if any(is_held(rival) for rival in rivals):
+    if any(is_held(rival) for rival in rivals.order_by("id")):
         return None
     until = timezone.now() + timedelta(seconds=seconds)
     won = Run.objects.filter(pk=run_id, lease=run.lease).update(lease=run.lease + 1, holder=me, lease_until=until)
@@ -60,4 +61,4 @@ def is_held(run: Run) -> bool:
 
 def is_orphan(run: Run) -> bool:
     """Whether a command began the run and is no longer there to end it."""
-    return bool(run.command) and not is_held(run) and is_gone(run.command)
+    return bool(run.command) and not is_held(run) and has_left(run.command)

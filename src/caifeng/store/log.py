@@ -3,12 +3,32 @@
 import logging
 import os
 import shutil
+import time
 from pathlib import Path
 
 from caifeng.limits import MIB
 from caifeng.store.database import home
 
 LOG_BYTES = 5 * MIB
+
+_QUIET_SECONDS = 600
+
+
+class _Unrepeated(logging.Filter):
+    """A fault that lasts is met every second by every thread, and would push all else out of the log."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._said: set[tuple[str, type[BaseException] | None]] = set()
+        self._since = time.monotonic()
+
+    def filter(self, record: logging.LogRecord) -> bool:
+        if time.monotonic() - self._since > _QUIET_SECONDS:
+            self._said, self._since = set(), time.monotonic()
+        line = record.getMessage(), record.exc_info[0] if record.exc_info else None
+        is_new = line not in self._said
+        self._said.add(line)
+        return is_new
 
 
 def log_path() -> Path:
@@ -18,6 +38,8 @@ def log_path() -> Path:
 def log_to_file() -> None:
     handler = logging.FileHandler(log_path(), encoding="utf-8", errors="backslashreplace")
     handler.setLevel(logging.WARNING)
+    handler.addFilter(_Unrepeated())
+    logging.raiseExceptions = False  # on a full disk, each line would go to the terminal with a traceback
     logging.basicConfig(handlers=[handler], format="%(asctime)s %(name)s: %(message)s")
 
 

@@ -13,7 +13,8 @@ from typing import Any, Generic, Literal, TypeVar, get_args
 from django.db import connection, transaction
 from django.db.models import QuerySet
 
-from caifeng.store.bulk import chunks, insert
+from caifeng.store.bulk import chunks, insert, lock_rows
+from caifeng.store.faults import despite_clashes
 from caifeng.store.models import Analysis, Fitted, Pending, Record
 from caifeng.store.texts import Text, texts_of
 from caifeng.urls import digest
@@ -70,7 +71,7 @@ def catch_up(step: Step[T], within: Within = None) -> None:
     if _is_deferred.get():
         return
     take_in()
-    step.prepare()
+    despite_clashes(step.prepare)()
     if not _first_column("SELECT id FROM store_pending WHERE step = %s LIMIT 1", step.name):
         return
     waiting = Pending.objects.filter(step=step.name)
@@ -119,10 +120,12 @@ def _batches(name: str, ids: list[int]) -> Iterator[Sequence[int]]:
         report(name, done := done + len(batch), len(ids))
 
 
+@despite_clashes
 def _run(step: Step[T], ids: Sequence[int]) -> None:
     taken = dict(Pending.objects.filter(step=step.name, record__in=ids).values_list("id", "record_id"))
     results = step.work_out(texts_of(taken.values()))
     with transaction.atomic():
+        lock_rows(Record, list(taken.values()))
         # What another process has finished or queued again meanwhile is no longer ours to save.
         ours = Pending.objects.filter(pk__in=taken)
         still = set(ours.select_for_update().values_list("record_id", flat=True))
@@ -130,9 +133,11 @@ def _run(step: Step[T], ids: Sequence[int]) -> None:
         ours.delete()
 
 
+@despite_clashes
 @transaction.atomic
 def _queue_changed(ids: Sequence[int]) -> None:
-    Record.objects.filter(pk__in=ids).update(is_pending=False)  # first, which locks the rows against the crawl
+    lock_rows(Record, ids)
+    Record.objects.filter(pk__in=ids).update(is_pending=False)
     known = dict(Analysis.objects.filter(pk__in=ids).values_list("pk", "digest"))
     changed = {text: now for text in texts_of(ids) if (now := _digest(text)) != known.get(text.id)}
     pks = [text.id for text in changed]

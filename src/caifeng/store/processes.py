@@ -11,11 +11,15 @@ def process_name(pid: int | None = None) -> str:
     return f"{socket.gethostname()} {process.pid} {process.create_time():.0f}"
 
 
+def is_local(name: str) -> bool:
+    return name.rsplit(" ", 2)[0] == socket.gethostname()
+
+
 def is_gone(name: str) -> bool:
     """False for a process on another machine: only its silence can tell."""
-    machine, pid, _born = name.rsplit(" ", 2)
-    if machine != socket.gethostname():
+    if not is_local(name):
         return False
+    pid = name.rsplit(" ", 2)[1]
     try:
         return psutil.Process(int(pid)).status() == psutil.STATUS_ZOMBIE or process_name(int(pid)) != name
     except psutil.Error:

@@ -6,6 +6,7 @@ from datetime import datetime
 from django.db import transaction
 
 from caifeng.crawl.options import Options
+from caifeng.store.faults import despite_clashes
 from caifeng.store.leases import is_held, is_orphan, seize
 from caifeng.store.models import Run, Source
 from caifeng.store.runs import INTERRUPTED, ONE_RUN_ONLY, finish_run, last_run, open_run, options_of
@@ -18,6 +19,7 @@ def options_for(source: Source) -> Options:
     return replace(options, own_host=options.own_host and source.own_address in ("", source.url))
 
 
+@despite_clashes
 @transaction.atomic
 def queue_run(source: Source, *, retry: bool = False, quick: bool = False, recheck: bool = False) -> Run:
     """Start a run, or resume a stopped one. Asking twice is harmless. `Options` explains the flags."""
@@ -37,6 +39,7 @@ def queue_scheduled(source: Source, options: Options) -> Run | None:
     return open_run(source, options, is_scheduled=True)
 
 
+@despite_clashes
 @transaction.atomic
 def stop_run(source: Source) -> None:
     """Its unread pages stay queued. A run in progress ends within a second or so; with none, nothing happens."""

@@ -6,9 +6,11 @@ from datetime import date, datetime, time
 from typing import cast
 from zoneinfo import ZoneInfo
 
+from django.db import transaction
 from django.utils import timezone
 
 from caifeng import records
+from caifeng.store.bulk import in_lock_order
 from caifeng.store.contents import extraction, put
 from caifeng.store.models import Record, Source
 from caifeng.store.rewriting import rewrite_page
@@ -17,10 +19,12 @@ from caifeng.store.values import from_json
 from caifeng.urls import digest
 
 
+@transaction.atomic(savepoint=False)
 def save_records(source_id: int, run_id: int | None, pages: Mapping[str, list[records.Record]]) -> int:
     """Replace each page's records, keeping what users did to them. Returns the count of changed articles and maps."""
     held = defaultdict(list)
-    for row in Record.objects.filter(source_id=source_id, kind__in=records.KINDS, key__in=list(pages)):
+    ids = Record.objects.filter(source_id=source_id, kind__in=records.KINDS, key__in=list(pages)).values_list("pk")
+    for row in in_lock_order(Record, [pk for (pk,) in ids]):  # or a correction made meanwhile is written over
         held[row.key].append(row)
     added, touched = [], 0
     for key, found in pages.items():

@@ -49,8 +49,8 @@ class Reextraction:
     def _save(self, batch: Batch) -> None:
         _refuse_during_a_run(self.source)
         save_entries(self.source.pk, None, batch.entries.values())
-        self.pages += len(batch.records)
         self.changed += save_records(self.source.pk, None, batch.records)
+        self.pages += len(batch.records)
 
 
 Choice = Callable[[Work, list[Entry], Reextraction], AsyncIterator[Entry]]

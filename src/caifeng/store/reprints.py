@@ -1,15 +1,18 @@
 """One story on several pages: found through shared MinHash keys, never by comparing all pairs."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 from django.db.models import F, QuerySet
 
 from caifeng.store.bulk import chunks, insert
+from caifeng.store.collecting import office_limits
 from caifeng.store.dialects import dialect
 from caifeng.store.models import Analysis, Band, Record, Story
 from caifeng.store.pending import Step, Within, catch_up
+from caifeng.store.silence import silence_seconds
 from caifeng.store.texts import Text, texts_of
 from caifeng.text.reprints import band_keys, is_reprint
 
@@ -125,5 +128,11 @@ def _save(placings: dict[int, _Placing]) -> None:
             Analysis.objects.filter(pk__in=(pk, twin.pk)).update(story=twin.story_id or Story.objects.create())
 
 
-# One batch at a time, or two copies in two processes' batches would miss each other.
-REPRINTS = Step("reprints", _place, _save, guard=lambda: dialect().lock("reprints"))
+@contextmanager
+def _alone() -> Iterator[None]:
+    """One batch at a time, or two copies in two processes' batches would miss each other."""
+    with dialect().ended_if_idle(silence_seconds(office_limits())), dialect().lock("reprints"):
+        yield
+
+
+REPRINTS = Step("reprints", _place, _save, guard=_alone)

@@ -22,6 +22,7 @@ from caifeng.store.reports import build_report, report_data
 from caifeng.store.rewriting import flag_withdrawn
 from caifeng.store.values import from_json, to_json
 from caifeng.store.venues import settle_venue
+from caifeng.store.workers import beat
 from caifeng.store.wrappers import add_version
 from caifeng.urls import site_of
 
@@ -34,6 +35,8 @@ _FRUITLESS_RESUMES = 5
 @transaction.atomic
 def request_run(source: Source, options: Options) -> Run:
     """A run that this process sees to. The source keeps the options, for the worker's later runs."""
+    beat(timezone.now(), ())
+    last_run(source)
     _keep_options(source, options)
     return open_run(source, options, command=process_name())
 
@@ -49,6 +52,8 @@ def _keep_options(source: Source, options: Options) -> None:
 
 def last_run(source: Source) -> Run | None:
     """Locks the source until the transaction ends, so that two requests take turns."""
+    # The run first, as a batch takes them: its rows refer to the source.
+    list(source.runs.select_for_update().filter(active_for=source).values_list("pk"))
     list(Source.objects.select_for_update().filter(pk=source.pk).values_list("pk"))
     return source.runs.select_for_update().order_by("id").last()
 

@@ -6,6 +6,7 @@ from datetime import datetime, timedelta
 
 from django.db import transaction
 
+from caifeng.store.faults import despite_clashes, note_on
 from caifeng.store.health import health_of
 from caifeng.store.models import Source
 from caifeng.store.models.schedules import Schedule
@@ -23,8 +24,10 @@ def start_due(now: datetime) -> None:
     for start, schedules in ((_revisit, due), (_recheck, owing)):
         for schedule in schedules:
             try:
-                start(schedule, now)
-            except Exception:  # it stays due, and the others go on
+                despite_clashes(start)(schedule, now)
+            except Exception as error:  # it stays due, and the others go on
+                if note_on(error):
+                    raise
                 logger.exception("Schedule %s could not start its runs", schedule.pk)
 
 

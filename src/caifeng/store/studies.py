@@ -9,8 +9,8 @@ from django.utils import timezone
 from caifeng.records import Note, Problem
 from caifeng.store.models import User
 from caifeng.store.models.analysis import Study
-from caifeng.store.processes import is_gone, process_name
-from caifeng.store.workers import is_worker_running
+from caifeng.store.processes import process_name
+from caifeng.store.workers import has_left, is_worker_running
 
 Kind = Literal["trial", "clusters"]
 
@@ -41,10 +41,15 @@ def answer(pk: int, work: Callable[[Study], dict[str, Any]]) -> None:
         row.update(finished=timezone.now(), **outcome)
 
 
+def untaken(kind: Kind) -> list[int]:
+    waiting = Study.objects.filter(kind=kind, holder="", finished=None, started__gt=timezone.now() - _PATIENCE)
+    return list(waiting.values_list("pk", flat=True))
+
+
 def trouble_with(study: Study) -> Note | None:
     """Why no answer is coming."""
     if study.finished:
         return Note(*study.problem) if study.problem else None
-    if timezone.now() - study.started > _PATIENCE or (study.holder and is_gone(study.holder)):
+    if timezone.now() - study.started > _PATIENCE or (study.holder and has_left(study.holder)):
         return Note("study.cut_off")
     return None if study.holder or is_worker_running("analysis") else Note("study.no_worker")

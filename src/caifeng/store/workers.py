@@ -8,17 +8,26 @@ from django.utils import timezone
 
 from caifeng import __version__
 from caifeng.store.models.schedules import Heartbeat
-from caifeng.store.processes import is_gone, process_name
+from caifeng.store.processes import is_gone, is_local, process_name
 
 Queue = Literal["collecting", "analysis"]
 QUEUES: tuple[Queue, ...] = get_args(Queue)
+
+BEAT_SECONDS = 10
 
 _SILENCE = timedelta(minutes=1)
 
 
 def live_workers() -> list[Heartbeat]:
     recent = Heartbeat.objects.filter(at__gt=timezone.now() - _SILENCE).order_by("id")
-    return [heartbeat for heartbeat in recent if not is_gone(heartbeat.worker)]
+    return [heartbeat for heartbeat in recent if heartbeat.queues and not is_gone(heartbeat.worker)]
+
+
+def has_left(name: str) -> bool:
+    """Of a worker or a command. One on another machine has left when it has fallen silent."""
+    if is_local(name):
+        return is_gone(name)
+    return not Heartbeat.objects.filter(worker=name[-255:], at__gt=timezone.now() - _SILENCE).exists()
 
 
 def is_worker_running(queue: Queue = "collecting") -> bool:
@@ -27,6 +36,7 @@ def is_worker_running(queue: Queue = "collecting") -> bool:
 
 
 def beat(now: datetime, queues: Sequence[Queue] = QUEUES) -> None:
+    """A command beats too, with no queues."""
     values = {"at": now, "queues": list(queues), "version": __version__}
     Heartbeat.objects.update_or_create(worker=process_name()[-255:], defaults=values)
     Heartbeat.objects.filter(at__lt=now - _SILENCE).delete()

@@ -30,6 +30,8 @@ def add_version(
 ) -> None:
     """With `changes`, it is a repair."""
     versions = WrapperVersion.objects.filter(source_id=source_id, name=name)
+    if changes is not None and versions.filter(is_active=True, is_repair=True, text=text).exists():
+        return  # its batch is being written again
     versions.update(is_active=False)
     WrapperVersion.objects.create(
         source_id=source_id,

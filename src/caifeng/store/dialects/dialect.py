@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, nullcontext
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from django.db import connection
@@ -36,6 +36,13 @@ class Dialect(ABC):
     @abstractmethod
     def lock(self, name: str) -> AbstractContextManager[Any]:
         """Held by one process at a time, of all that share the database, and freed if that process dies."""
+
+    def end_idle_transactions(self, seconds: float) -> None:  # noqa: B027 (only a server can)
+        """Have this connection dropped if it is ever silent for so long within a transaction."""
+
+    def ended_if_idle(self, seconds: float) -> AbstractContextManager[None]:
+        """Within it the connection is dropped, and its locks freed, if it is silent for so long."""
+        return nullcontext()
 
     @abstractmethod
     def time_limit(self, seconds: float) -> AbstractContextManager[None]:

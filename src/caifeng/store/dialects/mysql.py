@@ -44,6 +44,19 @@ class Mysql(Dialect):
             with suppress(Error):  # a lost connection has freed it
                 run(f"SELECT RELEASE_LOCK({_LOCK})", [name])
 
+    def end_idle_transactions(self, seconds: float) -> None:
+        if getattr(connection, "mysql_is_mariadb", False):  # MySQL has no such setting
+            run(f"SET SESSION idle_transaction_timeout = {math.ceil(seconds)}")
+
+    @contextmanager
+    def ended_if_idle(self, seconds: float) -> Iterator[None]:
+        run(f"SET SESSION wait_timeout = {math.ceil(seconds)}")
+        try:
+            yield
+        finally:
+            with suppress(Error):
+                run("SET SESSION wait_timeout = DEFAULT")
+
     @contextmanager
     def time_limit(self, seconds: float) -> Iterator[None]:
         milliseconds = max(math.ceil(seconds * 1000), 1)

@@ -39,6 +39,17 @@ class Postgresql(Dialect):
         finally:
             _undo("SELECT pg_advisory_unlock(hashtext(%s))", [f"caifeng {name}"])
 
+    def end_idle_transactions(self, seconds: float) -> None:
+        run(f"SET idle_in_transaction_session_timeout = {math.ceil(seconds * 1000)}")
+
+    @contextmanager
+    def ended_if_idle(self, seconds: float) -> Iterator[None]:
+        run(f"SET idle_session_timeout = {math.ceil(seconds * 1000)}")
+        try:
+            yield
+        finally:
+            _undo("RESET idle_session_timeout")
+
     @contextmanager
     def time_limit(self, seconds: float) -> Iterator[None]:
         run(f"SET statement_timeout = {max(math.ceil(seconds * 1000), 1)}")

@@ -162,6 +162,7 @@ class Migration(migrations.Migration):
                 ("options", models.JSONField(default=dict)),
                 ("own_address", models.TextField(default="")),
                 ("is_paused", models.BooleanField(default=False)),
+                ("is_retired", models.BooleanField(default=False)),
                 ("learned", models.JSONField(default=dict)),
                 ("is_demo", models.BooleanField(default=False)),
                 ("created", models.DateTimeField(auto_now_add=True)),

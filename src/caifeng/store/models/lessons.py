@@ -21,7 +21,7 @@ class Lesson(models.Model):
     answered = models.IntegerField(default=0)  # the revision that `text` and `trial` are of
     text = models.TextField(default="")
     trial = models.JSONField(default=dict)
-    offer = models.JSONField(null=True)  # the induced columns; empty while they are looked for
+    offer = models.JSONField(null=True)  # the induced columns; while they are looked for, only the page `asked`
     updated = models.DateTimeField(auto_now=True)
 
 

@@ -21,6 +21,7 @@ class Source(models.Model):
     options = models.JSONField(default=dict)  # the `crawl.options.Options` of runs that no command starts
     own_address = models.TextField(default="")  # as a command gave it: `own_host` doesn't pass to another
     is_paused = models.BooleanField(default=False)  # its schedules pass it over
+    is_retired = models.BooleanField(default=False)  # its deletion was asked for, and a worker sees it through
     learned = models.JSONField(default=dict)
     is_demo = models.BooleanField(default=False)
     owner = models.ForeignKey(User, null=True, on_delete=models.SET_NULL)

@@ -117,7 +117,7 @@ def trial(request: Request, pk: int) -> HttpResponse:
 def offer(request: Request, pk: int) -> HttpResponse:
     draft, page = own_lesson(request, pk)
     if request.method == "POST":
-        Lesson.objects.filter(pk=pk).update(offer={})
+        Lesson.objects.filter(pk=pk).update(offer={"asked": page.key})
         offer_columns(pk, page.key)
         draft.refresh_from_db()
     return render(
