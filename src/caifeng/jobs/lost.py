@@ -51,7 +51,8 @@ def _owed() -> Iterator[tuple[Hashable, tuple[Any, ...]]]:
     for pk, revision in Lesson.objects.exclude(answered=F("revision")).values_list("pk", "revision"):
         yield ("lesson", pk, revision), (answer_lesson, pk)
     for pk, offer in Lesson.objects.filter(offer__has_key="asked").values_list("pk", "offer"):
-        yield ("offer", pk, offer["asked"]), (offer_columns, pk, offer["asked"])
+        page = (offer or {})["asked"]
+        yield ("offer", pk, page), (offer_columns, pk, page)
     yield from ((("study", pk), (try_topic, pk)) for pk in untaken("trial"))
     yield from ((("study", pk), (find_clusters, pk)) for pk in untaken("clusters"))
     yield from ((("source", pk), (delete_sources, [pk])) for pk in retired_sources())

@@ -31,7 +31,7 @@ def home() -> Path:
 
 def database_settings() -> dict[str, Any]:
     url = os.environ.get("CAIFENG_DATABASE_URL", "").strip()
-    database = (
+    database: dict[str, Any] = (
         _parsed(url) if url else {"ENGINE": "django.db.backends.sqlite3", "NAME": str(home() / "caifeng.sqlite3")}
     )
     kind = database["ENGINE"].removeprefix("django.db.backends.")

@@ -56,7 +56,9 @@ class _Child:
             self.close()
             # By its path, which spares it the package's imports.
             command = [sys.executable, "-P", str(Path(__file__).with_name("xpath_child.py")), _NUMBER]
-            self._process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+            self._process = subprocess.Popen(
+                command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
+            )
         assert self._process.stdin
         assert self._process.stdout
         self._process.stdin.write(json.dumps([None if page == self._page else markup, *question]).encode() + b"\n")

@@ -6,11 +6,9 @@ It reads lines of `[markup or null for the same page, path, the root's number, s
 
 import faulthandler
 import json
-import os
 import signal
 import sys
 from functools import lru_cache
-from pathlib import Path
 from typing import Any
 
 from lxml import etree
@@ -50,16 +48,15 @@ class _Page:
 
 def main(attribute: str) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
-    with Path(os.devnull).open("w") as nowhere:
-        for line in sys.stdin.buffer:
-            markup, path, root, seconds = json.loads(line)
-            if markup is not None:
-                page = _Page(markup, attribute)
-            # Its timer is a thread of its own in C, so it needs neither the parent nor the interpreter.
-            faulthandler.dump_traceback_later(max(seconds, 0.001), exit=True, file=nowhere)
-            found = page.find(path, root)
-            faulthandler.cancel_dump_traceback_later()
-            print(json.dumps(found), flush=True)
+    for line in sys.stdin.buffer:
+        markup, path, root, seconds = json.loads(line)
+        if markup is not None:
+            page = _Page(markup, attribute)
+        # Its timer is a thread of its own in C, so it needs neither the parent nor the interpreter.
+        faulthandler.dump_traceback_later(max(seconds, 0.001), exit=True)
+        found = page.find(path, root)
+        faulthandler.cancel_dump_traceback_later()
+        print(json.dumps(found), flush=True)
 
 
 if __name__ == "__main__":
