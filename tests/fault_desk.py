@@ -142,7 +142,7 @@ def ask_for_jobs(doomed):
 
 def jobs_done():
     return {
-        "study": not Study.objects.filter(answer=None).exists(),
+        "study": not Study.objects.filter(answer__isnull=True).exists(),
         "lesson": not Lesson.objects.filter(answered=0).exists(),
         "offer": all(lesson.offer.get("columns") for lesson in Lesson.objects.all()),
         "deletion": not Source.objects.filter(is_paused=True).exists(),

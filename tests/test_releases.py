@@ -18,7 +18,9 @@ each_release = pytest.mark.parametrize("sample", SAMPLES, ids=lambda path: path.
 
 
 def values(lines):
-    return sorted([record[name] for name in ("url", "title", "published", "body")] for record in lines)
+    return sorted(
+        ([record[name] for name in ("kind", "url", "title", "published", "body")] for record in lines), key=str
+    )
 
 
 def test_this_version_has_its_sample():

@@ -64,7 +64,8 @@ def test_a_backup_restores_whole_into_each_kind_of_database(demo_backup, caifeng
         assert (done := caifeng.run(*command)).returncode == 0, done.stdout + done.stderr
     before, after = contents(original), contents(caifeng.folder / "again.zip")
     assert len(before["tables/store_record.jsonl"]) > 60
-    assert [name for name in before if before[name] != after[name] and "preference" not in name] == []
+    of_the_machine = {"tables/store_preference.jsonl", "tables/store_heartbeat.jsonl"}
+    assert {name for name in before if before[name] != after[name]} <= of_the_machine
     found = caifeng.run("search", "宋词", "--json").stdout
     assert found and found == demo_backup.run("search", "宋词", "--json").stdout
     assert caifeng.run("crawl", "--demo", "-o", "out.jsonl").returncode == 0  # new rows get ids of their own

@@ -1,6 +1,7 @@
 """The crawler's protocols, served from one database thread so that the event loop never waits on a query."""
 
 import asyncio
+import logging
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
@@ -14,7 +15,7 @@ from caifeng.limits import DEFAULTS
 from caifeng.records import Note, Problem
 from caifeng.store import hosts
 from caifeng.store.faults import despite_outage, log_fault, note_on
-from caifeng.store.leases import Lease
+from caifeng.store.leases import Lease, LeaseLost
 from caifeng.store.pages import archived_content
 from caifeng.store.runs import commit_batch
 
@@ -22,6 +23,8 @@ T = TypeVar("T")
 Arguments = TypeVarTuple("Arguments")
 
 _THREAD = ThreadPoolExecutor(1, "database")
+
+logger = logging.getLogger(__name__)
 
 
 class StoreLost(Problem):
@@ -65,8 +68,17 @@ async def in_database(function: Callable[[*Arguments], T], *arguments: *Argument
 
 async def in_thread(function: Callable[[*Arguments], T], *arguments: *Arguments) -> T:
     """One try, even if the store is lost."""
-    # Shielded: a batch that was taken must be written even if its run is stopped meanwhile.
-    return await asyncio.shield(asyncio.get_running_loop().run_in_executor(_THREAD, function, *arguments))
+    job = asyncio.get_running_loop().run_in_executor(_THREAD, function, *arguments)
+    try:
+        return await asyncio.shield(job)  # a batch that was taken must be written even if its run is stopped meanwhile
+    except asyncio.CancelledError:
+        job.add_done_callback(_log_unheard)
+        raise
+
+
+def _log_unheard(job: asyncio.Future[T]) -> None:
+    if (error := job.exception()) and not isinstance(error, StoreLost | LeaseLost):
+        logger.error("A stopped run's last write failed", exc_info=error)
 
 
 @dataclass(frozen=True, slots=True)
