@@ -3,7 +3,7 @@
 from concurrent.futures import ThreadPoolExecutor
 from datetime import date, timedelta
 from random import Random
-from threading import Barrier, Event
+from threading import Barrier, Event, current_thread
 
 import pytest
 from alert_kit import add_user
@@ -13,7 +13,8 @@ from kit import wait_until
 
 from caifeng import records
 from caifeng.crawl.frontier import Batch
-from caifeng.store import faults
+from caifeng.crawl.options import Options
+from caifeng.store import faults, workers
 from caifeng.store.bulk import lock_rows
 from caifeng.store.corrections import correct
 from caifeng.store.dialects.dialect import run
@@ -24,7 +25,7 @@ from caifeng.store.models import Pending, Record, Run, SearchText, Source
 from caifeng.store.models.schedules import Heartbeat
 from caifeng.store.queue import queue_run, stop_run
 from caifeng.store.reprints import find_reprints
-from caifeng.store.runs import commit_batch
+from caifeng.store.runs import commit_batch, request_run
 from caifeng.store.source_deletion import delete_source
 from caifeng.store.workers import is_worker_running
 
@@ -135,6 +136,21 @@ def test_batches_analysis_and_a_deletion_at_once(store, aside):
     assert (Source.objects.get(), Record.objects.count(), stale_count()) == (kept, 30, 0)
     assert SearchText.objects.filter(text__contains="7稿").count() == 30
     assert not Pending.objects.filter(step="index").exists()
+
+
+def test_commands_that_start_together_each_get_their_run(store, aside, monkeypatch):
+    together = Barrier(4)
+    monkeypatch.setattr(workers, "process_name", lambda: current_thread().name)
+
+    def start(source):
+        together.wait(60)
+        return request_run(source, Options())
+
+    for turn in range(10):
+        Heartbeat.objects.all().delete()
+        for command in [aside(start, store.source(f"site{turn}-{n}")) for n in range(4)]:
+            command.result()
+    assert Run.objects.count() == 40
 
 
 def test_a_command_s_run_is_ended_when_its_machine_falls_silent(store):

@@ -11,6 +11,7 @@ from caifeng.crawl.agenda import FINAL_KINDS
 from caifeng.crawl.frontier import Batch
 from caifeng.crawl.options import Options
 from caifeng.records import Note, RunReport
+from caifeng.store.faults import despite_clashes
 from caifeng.store.health import note_ending
 from caifeng.store.leads import note_leads
 from caifeng.store.leases import Lease, is_held
@@ -32,13 +33,14 @@ ONE_RUN_ONLY = ("recheck", "recheck_days", "quick", "retry", "only")  # options 
 _FRUITLESS_RESUMES = 5
 
 
-@transaction.atomic
+@despite_clashes
 def request_run(source: Source, options: Options) -> Run:
     """A run that this process sees to. The source keeps the options, for the worker's later runs."""
     beat(timezone.now(), ())
-    last_run(source)
-    _keep_options(source, options)
-    return open_run(source, options, command=process_name())
+    with transaction.atomic():
+        last_run(source)
+        _keep_options(source, options)
+        return open_run(source, options, command=process_name())
 
 
 def _keep_options(source: Source, options: Options) -> None:

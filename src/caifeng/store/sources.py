@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from caifeng.crawl.options import Target
 from caifeng.records import Problem
 from caifeng.store.database import home
+from caifeng.store.faults import despite_clashes
 from caifeng.store.models import Source, User
 from caifeng.store.preferences import preference
 from caifeng.store.values import storable
@@ -13,6 +14,7 @@ from caifeng.tables.site_list import SiteEntry
 from caifeng.urls import page_key, typed_address
 
 
+@despite_clashes
 def save_source(entry: SiteEntry, **settings: object) -> Source:
     """One source for each address, however it is spelled. What the entry leaves blank keeps its value."""
     given = {
