@@ -113,6 +113,12 @@ def collected():
     }
 
 
+def collected_in_all():
+    """For a command that was run again: a site that it had finished before the fault then has nothing new."""
+    result = collected()
+    return result | {"outcomes": [outcome.replace("nothing_new", "complete") for outcome in result["outcomes"]]}
+
+
 def missed():
     reasons = {run.source.url: [page["reason"] for page in run.report["missed"]] for run in Run.objects.all()}
     return {url: [why["values"].get("name", why["code"]) for why in whys] for url, whys in reasons.items()}

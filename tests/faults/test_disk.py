@@ -23,7 +23,7 @@ def test_a_command_stops_with_a_message_and_carries_on_later(laptop, news, unbro
     assert "free space" in crawl.said and "Traceback" not in crawl.said + crawl.log
     news.go_on()
     assert laptop.start(*command).wait() == 0
-    assert (result := laptop.collected()) == {name: unbroken[name] for name in result}
+    assert (result := laptop.collected_in_all()) == {name: unbroken[name] for name in result}
 
 
 def test_a_worker_carries_on_when_there_is_room_again(laptop, news, robot, unbroken):

@@ -22,7 +22,7 @@ def test_a_crawl_killed_from_its_first_moment_on(laptop, news, unbroken):
         crawl.kill()
     news.go_on()
     assert laptop.start(*command).wait() == 0
-    assert (result := laptop.collected()) == {name: unbroken[name] for name in result}
+    assert (result := laptop.collected_in_all()) == {name: unbroken[name] for name in result}
 
 
 def test_workers_killed_on_machines_that_never_come_back(institute, news, robot, unbroken):
