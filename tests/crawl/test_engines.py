@@ -47,6 +47,7 @@ def test_baidu_s_api_gets_the_words_alone_when_the_operators_do_not_fit():
 FAULTS = {
     "JSON is off": ("searxng", 403, "<h1>Forbidden</h1>", "json_off"),
     "not SearXNG": ("searxng", 200, "<html>Welcome</html>", "not_understood"),
+    "no list of failures": ("searxng", 200, '{"results": [], "unresponsive_engines": 1}', "not_understood"),
     "a wrong key": ("baidu_api", 200, '{"code": 216003, "message": "Authentication error: secret"}', "key_refused"),
     "no key": ("baidu_api", 401, "", "key_refused"),
     "a spent quota": ("baidu_api", 429, '{"code": "QUOTA_USER_DAILY_FREE", "message": "exceeded"}', "quota"),

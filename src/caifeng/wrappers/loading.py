@@ -61,7 +61,7 @@ _FILE: dict[str, Check] = {
 
 
 def load(text: str, limits: Limits) -> Wrapper:
-    data = _parse(text)
+    data = _parse(text, limits)
     _check(data, _FILE, "")
     if not data.get("fields"):
         raise Problem("wrapper.no_fields")
@@ -73,10 +73,13 @@ def load(text: str, limits: Limits) -> Wrapper:
     return Wrapper(fields, rows, data.get("name"), data.get("url"), tuple(data.get("marks", ())), limits=limits)
 
 
-def _parse(text: str) -> dict[str, Any]:
+def _parse(text: str, limits: Limits) -> dict[str, Any]:
+    # tomllib takes quadratic time over a dotted key.
+    if re.search(rf"""(?:\.[ \t]*+(?:[\w-]++|"[^"\n]*+"|'[^'\n]*+')[ \t]*+){{{limits.data_depth}}}""", text):
+        raise Problem("wrapper.too_deep", value=limits.data_depth)
     try:
         data = tomllib.loads(text.removeprefix("\ufeff"))
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
+    except (ValueError, RecursionError) as error:  # an overlong number is no TOMLDecodeError
         raise _syntax_fault(text.removeprefix("\ufeff"), str(error)) from None
     # Before any other check: a newer file may have keys that this version doesn't know.
     if type(version := data.get("version")) is int and version > VERSION:

@@ -22,7 +22,7 @@ from caifeng.wrappers.region import Hit
 
 _NUMBER = "data-caifeng-number"
 _LITERAL = re.compile(r""""[^"]*"|'[^']*'""")
-_CALL_OR_PREFIX = re.compile(r"(?P<name>[^\W\d][\w.-]*)\s*\(|\$|[^\W\d][\w.-]*:(?!:)")
+_NAME = re.compile(r"(?P<name>[^\W\d][\w.-]*)(?:(?P<call>\s*\()|(?P<prefix>:(?!:)))?|\$")
 # XPath 1.0's own functions, node tests and operators. None reads anything but the page.
 _KNOWN = re.compile(
     "last|position|count|id|local-name|namespace-uri|name|string|concat|starts-with|contains|substring"
@@ -85,8 +85,11 @@ def is_valid(path: str) -> bool:
 def foreign_name(path: str) -> int | None:
     """The offset of the first function, variable or prefix that XPath 1.0 lacks."""
     blanked = _LITERAL.sub(lambda literal: " " * len(literal[0]), path)
-    uses = _CALL_OR_PREFIX.finditer(blanked)
-    return next((use.start() for use in uses if not _KNOWN.fullmatch(use["name"] or "")), None)
+    return next((use.start() for use in _NAME.finditer(blanked) if _is_foreign(use)), None)
+
+
+def _is_foreign(use: re.Match[str]) -> bool:
+    return bool(not use["name"] or use["prefix"] or (use["call"] and not _KNOWN.fullmatch(use["name"])))
 
 
 class Mirror:

@@ -32,4 +32,6 @@ class Searxng(Engine):
             if isinstance(result, dict)
         ]
         silent = data.get("unresponsive_engines") or []
+        if not isinstance(silent, list):
+            raise self._fault("not_understood", status=reply.status)
         return Answer(hits, [plain_text(": ".join(map(str, e)) if isinstance(e, list) else e) for e in silent])

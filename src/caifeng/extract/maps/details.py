@@ -24,7 +24,7 @@ _YEAR = re.compile(
 )
 _NO_YEAR = re.compile(
     r"\d{4} ?[-–—~至] ?\d{2,4}(?:[-/]\d+)?|\d{4}[-/.]\d\d?[-/.]\d\d?"
-    r"|\d+ ?[x×*] ?\d+|\d+ ?(?:dpi|px|pixels|[km]b?\b|米|幅|张|号)"
+    r"|(?<!\d)\d+ ?[x×*] ?\d+|(?<!\d)\d+ ?(?:dpi|px|pixels|[km]b?\b|米|幅|张|号)"
     r"|(?:sheet|series|no\.?|number|plate|epsg|编号|图号|#)[ :]*[a-z-]*\d+|(?:wgs|cgcs|nad) ?\d+|[a-z]-\d+"
     r"|[(〔\[]\d{4}[)〕\]] ?\d+号"
 )

@@ -32,7 +32,7 @@ class Cell:
 EMPTY = Cell()
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Line:
     number: int  # as Excel or an editor shows it
     cells: list[Cell]
@@ -40,11 +40,11 @@ class Line:
     def __getitem__(self, column: int | None) -> Cell:
         return self.cells[column] if column is not None and column < len(self.cells) else EMPTY
 
-    @property
+    @cached_property
     def texts(self) -> list[str]:
         return [cell.text for cell in self.cells if cell.text]
 
-    @property
+    @cached_property
     def has_address(self) -> bool:
         return any(cell.found.addresses for cell in self.cells)
 

@@ -135,14 +135,15 @@ def _wordy_columns(lines: list[Line], roles: dict[str, int]) -> list[int]:
 
 def _details(lines: list[Line], headings: Line | None, roles: dict[str, int]) -> dict[int, str]:
     names: dict[int, str] = {}
-    values = _columns(lines)
+    values, taken = _columns(lines), set()
     for column in sorted({*values, *range(len(headings.cells) if headings else 0)} - set(roles.values())):
         heading, letters = headings[column].text if headings else "", column_letters(column)
         counts_rows = heading_rank(heading, "serial") is not None if heading else column < roles["url"]
         if counts_rows and all(map(_is_number, values.get(column, ()))):
             continue
         if heading or column in values:
-            names[column] = f"{heading} ({letters})" if heading in names.values() else heading or letters
+            names[column] = f"{heading} ({letters})" if heading in taken else heading or letters
+            taken.add(names[column])
     return names
 
 

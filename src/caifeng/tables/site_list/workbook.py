@@ -15,7 +15,7 @@ from caifeng.tables.site_list import xls_links, xlsx_links
 from caifeng.tables.site_list.grid import Cell, Line, Links, Sheet, make_sheet, tidy
 
 _ZIP, _COMPOUND_FILE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
-_DAMAGED = (CalamineError, BadZipFile, ExpatError, zlib.error, EOFError, OSError, KeyError, ValueError, RuntimeError)
+_DAMAGED = (CalamineError, BadZipFile, ExpatError, zlib.error, EOFError, OSError, LookupError, ValueError, RuntimeError)
 
 
 def is_workbook(data: bytes) -> bool:
