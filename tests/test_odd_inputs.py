@@ -6,6 +6,7 @@ from zipfile import ZipFile
 import pytest
 from openpyxl import Workbook
 
+from caifeng.extract.feeds.reading import read_feed
 from caifeng.extract.maps.index_pages import listed_maps
 from caifeng.extract.page import ParsedPage
 from caifeng.records import Problem
@@ -27,6 +28,12 @@ def test_a_map_beside_a_very_long_number():
     line = f'<p><a href="nepal.tif">Map of Nepal {digits}</a> 1:250,000, {digits}</p>'
     found = listed_maps(ParsedPage(f"<title>Maps of Asia</title><h1>Maps of Asia</h1>{line}", URL))
     assert [each.url for each in found] == [f"{URL}nepal.tif"]
+
+
+def test_a_feed_with_a_space_in_a_namespace():
+    item = f"<item><title>闭馆通知</title><link>{URL}1.html</link><dc:date>2026-03-01</dc:date></item>"
+    feed = f'<rss version="2.0" xmlns:dc="http://purl.org/dc/ elements/1.1/"><channel>{item}</channel></rss>'
+    assert [(row.title, str(row.date)) for row in read_feed(feed.encode(), URL).items] == [("闭馆通知", "2026-03-01")]
 
 
 def test_a_wrapper_with_an_endless_key_or_number():

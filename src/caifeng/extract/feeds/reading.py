@@ -45,13 +45,18 @@ def _xml_feed(text: str, url: str, zone: str) -> Listing | None:
     import feedparser
 
     # Given bytes or text, feedparser would try them as a file's name or an address. A stream it only reads.
-    stream = io.BytesIO(_without_bad_references(text).encode())
+    stream = io.BytesIO(_without_bad_references(_with_tidy_namespaces(text)).encode())
     headers = {"content-type": "application/xml; charset=utf-8"}
     parsed = feedparser.parse(stream, response_headers=headers, resolve_relative_uris=False, sanitize_html=False)
     if not parsed.get("version") and not parsed.entries:
         return None
     following = next((link.get("href") for link in parsed.feed.get("links", []) if link.get("rel") == "next"), None)
     return _listing((_xml_entry(entry, zone) for entry in parsed.entries), url, parsed.feed.get("title"), following)
+
+
+def _with_tidy_namespaces(text: str) -> str:
+    """feedparser raises on a space in a namespace's address."""
+    return re.sub(r"""xmlns(?::\w{1,40})?=(?:"[^"<]{0,200}"|'[^'<]{0,200}')""", lambda it: "".join(it[0].split()), text)
 
 
 def _without_bad_references(text: str) -> str:
