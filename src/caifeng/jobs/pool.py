@@ -40,7 +40,7 @@ class Pool:
         self._follow_the_admin()
         self._bury_dead()
         abandoned = abandoned_runs()
-        self._kill_hung({run.holder for run in abandoned} & self._paused())  # first: it may hold SQLite's one lock
+        self._kill_hung(self._paused({run.holder for run in abandoned}))  # first: it may hold SQLite's one lock
         self._kill_hung(recover(abandoned))
         runs = list(workers_runs().values_list("site", "options"))
         if runs or is_probing():
@@ -78,8 +78,8 @@ class Pool:
             _kill(child.process)
             self._not_before = child.born + _SHORT_LIFE_SECONDS  # one that can't start must not spin
 
-    def _paused(self) -> set[str]:
-        return {child.name for child in self._children if _is_paused(child.process)}
+    def _paused(self, holders: set[str]) -> set[str]:
+        return {child.name for child in self._children if child.name in holders and _is_paused(child.process)}
 
     def _kill_hung(self, holders: set[str]) -> None:
         """A process that lets a lease run out does no more work, and would keep its place for ever."""

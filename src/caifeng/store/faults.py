@@ -10,7 +10,7 @@ from typing import Literal, ParamSpec, TypeVar
 from django.db import Error, IntegrityError, InterfaceError, OperationalError, connection
 
 from caifeng.records import Note
-from caifeng.store.database import home, place
+from caifeng.store.database import place
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -49,9 +49,8 @@ def note_on(error: BaseException) -> Note | None:
         return None
     if fault == "full":
         return Note("store.disk_full", {"place": place()})
-    if connection.vendor == "sqlite":
-        return Note("store.unusable", {"place": str(home()), "detail": detail})
-    return Note("store.unreachable", {"place": place(), "detail": detail})
+    code = "store.unusable" if connection.vendor == "sqlite" else "store.unreachable"
+    return Note(code, {"place": place(), "detail": detail})
 
 
 def log_fault(error: BaseException) -> None:

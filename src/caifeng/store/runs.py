@@ -38,7 +38,7 @@ def request_run(source: Source, options: Options) -> Run:
     """A run that this process sees to. The source keeps the options, for the worker's later runs."""
     beat(timezone.now(), ())
     with transaction.atomic():
-        last_run(source)
+        lock_source(source)
         _keep_options(source, options)
         return open_run(source, options, command=process_name())
 
@@ -52,11 +52,16 @@ def _keep_options(source: Source, options: Options) -> None:
     source.save(update_fields=["options", "own_address"])
 
 
-def last_run(source: Source) -> Run | None:
-    """Locks the source until the transaction ends, so that two requests take turns."""
+def lock_source(source: Source) -> None:
+    """Until the transaction ends, so that two requests take turns."""
     # The run first, as a batch takes them: its rows refer to the source.
     list(source.runs.select_for_update().filter(active_for=source).values_list("pk"))
     list(Source.objects.select_for_update().filter(pk=source.pk).values_list("pk"))
+
+
+def last_run(source: Source) -> Run | None:
+    """Locks it and its source."""
+    lock_source(source)
     return source.runs.select_for_update().order_by("id").last()
 
 

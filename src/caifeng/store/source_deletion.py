@@ -9,7 +9,7 @@ from caifeng.store.bulk import chunks, lock_rows
 from caifeng.store.faults import despite_clashes
 from caifeng.store.models import Archive, Page, Record, Source
 from caifeng.store.queue import stop_run
-from caifeng.store.runs import last_run
+from caifeng.store.runs import lock_source
 
 _BATCH = 500
 
@@ -44,6 +44,6 @@ def _delete_rows(model: type[Model], ids: Sequence[int]) -> None:
 @despite_clashes
 @transaction.atomic
 def _delete_rest(source: Source) -> None:
-    last_run(source)  # waits for a batch that is being written, and keeps out the next
+    lock_source(source)  # waits for a batch that is being written, and keeps out the next
     lock_rows(Record, list(Record.objects.filter(source=source).values_list("pk", flat=True)))
     Source.objects.filter(pk=source.pk).delete()

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from datetime import datetime, timedelta
 from typing import Literal, get_args
 
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from caifeng import __version__
@@ -18,16 +19,19 @@ BEAT_SECONDS = 10
 _SILENCE = timedelta(minutes=1)
 
 
+def _recent() -> QuerySet[Heartbeat]:
+    return Heartbeat.objects.filter(at__gt=timezone.now() - _SILENCE).order_by("id")
+
+
 def live_workers() -> list[Heartbeat]:
-    recent = Heartbeat.objects.filter(at__gt=timezone.now() - _SILENCE).order_by("id")
-    return [heartbeat for heartbeat in recent if heartbeat.queues and not is_gone(heartbeat.worker)]
+    return [heartbeat for heartbeat in _recent() if heartbeat.queues and not is_gone(heartbeat.worker)]
 
 
 def has_left(name: str) -> bool:
     """Of a worker or a command. One on another machine has left when it has fallen silent."""
     if is_local(name):
         return is_gone(name)
-    return not Heartbeat.objects.filter(worker=name[-255:], at__gt=timezone.now() - _SILENCE).exists()
+    return not _recent().filter(worker=name[-255:]).exists()
 
 
 def is_worker_running(queue: Queue = "collecting") -> bool:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from typing import TYPE_CHECKING
 
 from django.db import Error, OperationalError, connection, transaction
@@ -48,14 +48,8 @@ class Mysql(Dialect):
         if getattr(connection, "mysql_is_mariadb", False):  # MySQL has no such setting
             run(f"SET SESSION idle_transaction_timeout = {math.ceil(seconds)}")
 
-    @contextmanager
-    def ended_if_idle(self, seconds: float) -> Iterator[None]:
-        run(f"SET SESSION wait_timeout = {math.ceil(seconds)}")
-        try:
-            yield
-        finally:
-            with suppress(Error):
-                run("SET SESSION wait_timeout = DEFAULT")
+    def ended_if_idle(self, seconds: float) -> AbstractContextManager[None]:
+        return _setting("wait_timeout", math.ceil(seconds))
 
     @contextmanager
     def time_limit(self, seconds: float) -> Iterator[None]:
@@ -64,22 +58,29 @@ class Mysql(Dialect):
         name, value = (
             ("max_statement_time", milliseconds / 1000) if is_mariadb else ("max_execution_time", milliseconds)
         )
-        run(f"SET SESSION {name} = {value}")
-        try:
-            yield
-        except OperationalError as error:
-            if error.args[0] not in _TIMED_OUT:
-                raise
-            raise TimeoutError from error
-        finally:
-            with suppress(Error):
-                run(f"SET SESSION {name} = DEFAULT")
+        with _setting(name, value):
+            try:
+                yield
+            except OperationalError as error:
+                if error.args[0] not in _TIMED_OUT:
+                    raise
+                raise TimeoutError from error
 
     @contextmanager
     def snapshot(self) -> Iterator[None]:
         run("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")
         with transaction.atomic():
             yield
+
+
+@contextmanager
+def _setting(name: str, value: float) -> Iterator[None]:
+    run(f"SET SESSION {name} = {value}")
+    try:
+        yield
+    finally:
+        with suppress(Error):
+            run(f"SET SESSION {name} = DEFAULT")
 
 
 def _coded(token: str) -> str:

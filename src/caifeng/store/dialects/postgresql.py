@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from typing import TYPE_CHECKING
 
 from django.db import DatabaseError, InterfaceError, OperationalError, connection, transaction
@@ -42,31 +42,33 @@ class Postgresql(Dialect):
     def end_idle_transactions(self, seconds: float) -> None:
         run(f"SET idle_in_transaction_session_timeout = {math.ceil(seconds * 1000)}")
 
-    @contextmanager
-    def ended_if_idle(self, seconds: float) -> Iterator[None]:
-        run(f"SET idle_session_timeout = {math.ceil(seconds * 1000)}")
-        try:
-            yield
-        finally:
-            _undo("RESET idle_session_timeout")
+    def ended_if_idle(self, seconds: float) -> AbstractContextManager[None]:
+        return _setting("idle_session_timeout", math.ceil(seconds * 1000))
 
     @contextmanager
     def time_limit(self, seconds: float) -> Iterator[None]:
-        run(f"SET statement_timeout = {max(math.ceil(seconds * 1000), 1)}")
-        try:
-            yield
-        except OperationalError as error:
-            if getattr(error.__cause__, "sqlstate", None) != _CANCELLED:
-                raise
-            raise TimeoutError from error
-        finally:
-            _undo("RESET statement_timeout")
+        with _setting("statement_timeout", max(math.ceil(seconds * 1000), 1)):
+            try:
+                yield
+            except OperationalError as error:
+                if getattr(error.__cause__, "sqlstate", None) != _CANCELLED:
+                    raise
+                raise TimeoutError from error
 
     @contextmanager
     def snapshot(self) -> Iterator[None]:
         with transaction.atomic():
             run("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY")
             yield
+
+
+@contextmanager
+def _setting(name: str, value: int) -> Iterator[None]:
+    run(f"SET {name} = {value}")
+    try:
+        yield
+    finally:
+        _undo(f"RESET {name}")
 
 
 def _undo(sql: str, values: list[str] | None = None) -> None:
