@@ -56,6 +56,7 @@ class ParsedPage:
     def __init__(self, page: bytes | str, url: str | None = None, limits: Limits = DEFAULTS) -> None:
         self.url = url
         self._content = page
+        self._declared: dict[str, list[LexborNode]] = {}
         self.markup = page if isinstance(page, str) else decode(page)
         if nests_deeper(self.markup, limits.html_depth):
             raise Problem("limit.reached", name="html_depth", value=limits.html_depth)
@@ -81,15 +82,9 @@ class ParsedPage:
 
     def declared(self, tag: Literal["base", "meta", "script"]) -> list[LexborNode]:
         """The elements of this tag, wherever a broken head has left them."""
-        return self._declarations[tag]
-
-    @cached_property
-    def _declarations(self) -> dict[str | None, list[LexborNode]]:
-        # One search for all three: each pass over the tree costs a quarter of a parse.
-        found: dict[str | None, list[LexborNode]] = {"base": [], "meta": [], "script": []}
-        for element in self.tree.css("base, meta, script"):
-            found.setdefault(element.tag, []).append(element)
-        return found
+        if tag not in self._declared:
+            self._declared[tag] = self.tree.tags(tag)
+        return self._declared[tag]
 
     def resolve(self, href: str) -> str | None:
         """The address that a link on this page means, or None if it is malformed."""
