@@ -4,6 +4,7 @@ Given an empty line, it takes queued runs instead, for as long as its standard i
 """
 
 import asyncio
+import gc
 import json
 import os
 import signal
@@ -24,8 +25,11 @@ from caifeng.store.faults import despite_outage
 from caifeng.store.log import log_to_file
 from caifeng.store.silence import limit_silence
 
+_ALLOCATIONS = 5000  # between garbage collections; at Python's 700 they take a twelfth of a crawl
+
 
 def main() -> None:
+    gc.set_threshold(_ALLOCATIONS)
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
     log_to_file()
     run_ids = [int(word) for word in sys.stdin.readline().split()]
@@ -50,6 +54,7 @@ async def _collect(run_ids: list[int], settings: Settings, download: Download) -
     from caifeng.store.collector import Collector
     from caifeng.store.frontier import HostTable, StoreLost
 
+    gc.freeze()  # what has been imported stays, so no collection need look at it again
     closing = asyncio.Event()
     Thread(target=_close_when_orphaned, args=(asyncio.get_running_loop(), closing), daemon=True).start()
     async with Shared(download, settings, HostTable()) as shared:

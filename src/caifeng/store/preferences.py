@@ -6,8 +6,7 @@ from caifeng.store.models.accounts import Preference
 
 
 def preference(name: str, default: Any = None) -> Any:
-    found = Preference.objects.filter(name=name).first()
-    return found.value if found else default
+    return next(iter(Preference.objects.filter(name=name).values_list("value", flat=True)), default)
 
 
 def set_preference(name: str, value: Any) -> None:
