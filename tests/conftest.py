@@ -10,6 +10,15 @@ pytest_plugins = ["store_kit", "web_kit", "teach_kit", "topic_kit"]
 # A shell starts a background job with Ctrl-C ignored, and the commands under test would inherit that.
 signal.signal(signal.SIGINT, signal.default_int_handler)
 
+# Fixtures that start the command, a browser, LibreOffice or a database server.
+SLOW_FIXTURES = {"caifeng", "chromium", "collected", "convert", "demo", "demo_backup", "laptop", "unbroken", "web"}
+
+
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if SLOW_FIXTURES.intersection(item.fixturenames) and not item.get_closest_marker("smoke"):
+            item.add_marker("slow")
+
 
 @pytest.fixture
 def caifeng(tmp_path):

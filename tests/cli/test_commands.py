@@ -13,6 +13,7 @@ from openpyxl import load_workbook
 
 from caifeng.demo.catalogue import catalogue
 from caifeng.demo.content import load_sites
+from caifeng.store.collecting import Collecting, save_collecting
 
 
 @pytest.fixture(scope="module")
@@ -120,12 +121,14 @@ def test_data_from_a_newer_release_is_refused_untouched(caifeng):
     assert caifeng.query("SELECT count(*) FROM store_source") == [(0,)]
 
 
+@pytest.mark.smoke
 def test_no_migration_is_missing(caifeng):
     command = [sys.executable, "-m", "django", "makemigrations", "--check", "--settings", "caifeng.store.settings"]
     done = run(command, env=caifeng.env | {"CAIFENG_HOME": str(caifeng.folder)}, capture_output=True, text=True)
     assert done.returncode == 0, done.stdout + done.stderr
 
 
+@pytest.mark.smoke
 def test_help_imports_nothing_heavy(caifeng):
     done = caifeng.run("--help", PYTHONPROFILEIMPORTTIME="1")
     imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
@@ -143,6 +146,13 @@ def test_extract_reads_a_saved_page_an_address_and_a_list(caifeng, serve):
     rows = json.loads(caifeng.run("extract", f"{site.url}news/").stdout)
     assert [row["title"] for row in rows] == [title_of(number) for number in range(107, 102, -1)]
     assert site.asked() == ["/robots.txt", "/news/"]
+
+
+def test_extract_gives_the_contact_that_the_admin_has_saved(store, caifeng, serve):
+    save_collecting(Collecting(contact="desk@office.example"))
+    site = serve(plain_site(1))
+    assert caifeng.run("extract", f"{site.url}news/101.html").returncode == 0
+    assert ["desk@office.example" in asked.headers["user-agent"] for asked in site.log] == [True, True]
 
 
 def test_probe_tells_each_site_s_state_in_a_few_requests(caifeng, serve):

@@ -126,7 +126,7 @@ Lang = Annotated[
 ]
 Output = Annotated[Path, typer.Option("--output", "-o", metavar="FILE", help=help_text("output"), show_default=False)]
 SourceNames = Annotated[list[str] | None, typer.Option("--source", metavar="NAME", help=help_text("source"))]
-Sites = Annotated[list[str] | None, typer.Argument(metavar="URL_OR_SITE_LIST...", help=help_text("sites"))]
+Sites = Annotated[list[str] | None, typer.Argument(metavar="URL_OR_SITE_LIST", help=help_text("sites"))]
 Delay = Annotated[float | None, option("delay", "access", "SECONDS", min=0, max=300)]
 AcceptCertificate = Annotated[bool, option("accept_certificate", "access")]
 NoBrowser = Annotated[bool, option("no_browser", "access")]

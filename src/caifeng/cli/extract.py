@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from caifeng.cli.common import Lang, help_text, is_file, read_file, terminal
-from caifeng.crawl.options import Settings, Target
+from caifeng.crawl.options import Settings
 from caifeng.records import Note, Problem, Record
 from caifeng.urls import typed_address
 
@@ -22,7 +22,7 @@ def extract(
 
     settings = Settings.from_environment(home())
     try:
-        records = _of_file(Path(page), url, settings) if is_file(page) else _of_address(page, settings)
+        records = _of_file(Path(page), url, settings) if is_file(page) else _of_address(page)
     except Problem as problem:
         if not problem.note.code.startswith("page."):
             raise
@@ -42,16 +42,11 @@ def _of_file(path: Path, url: str | None, settings: Settings) -> list[Record]:
     return file_records(read_file(path, settings.limits, name), path.name, url, settings)
 
 
-def _of_address(argument: str, settings: Settings) -> list[Record]:
-    from caifeng.cli.pages import page_address
-    from caifeng.crawl.glance import ONE_PAGE, glance, row_records
-    from caifeng.store.database import open_store
+def _of_address(argument: str) -> list[Record]:
+    from caifeng.cli.pages import fetch_pages, page_address
+    from caifeng.crawl.glance import ONE_PAGE, row_records
 
-    address = page_address(argument)
-    open_store()  # for the pauses that hosts have asked for
-    from caifeng.store.frontier import HostTable
-
-    [found] = glance([Target(address)], ONE_PAGE, settings, HostTable())
+    [found] = fetch_pages([page_address(argument)], ONE_PAGE)
     if reason := found.entries[0].reason:
         raise Problem(reason.code, **reason.values)
     return found.records + row_records(found.rows)

@@ -123,4 +123,4 @@ def _days(since: str | None, until: str | None, prefix: str) -> tuple[date | Non
 Json = Annotated[bool, typer.Option("--json", help=analysis_help("json"))]
 Limit = Annotated[int, typer.Option("--limit", "-n", metavar="N", min=1, help=analysis_help("limit"))]
 TextRank = Annotated[bool, typer.Option("--textrank", help=analysis_help("textrank"))]
-RecordIds = Annotated[list[int], typer.Argument(metavar="ID...", help=analysis_help("ids"), show_default=False)]
+RecordIds = Annotated[list[int], typer.Argument(metavar="ID", help=analysis_help("ids"), show_default=False)]

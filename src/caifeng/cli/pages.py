@@ -5,8 +5,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from caifeng.cli.common import is_file, read_file, terminal
-from caifeng.crawl.glance import ONE_PAGE, glance
-from caifeng.crawl.options import Settings, Target
+from caifeng.crawl.glance import ONE_PAGE, Glance, glance
+from caifeng.crawl.options import Options, Settings, Target
 from caifeng.extract.page import ParsedPage
 from caifeng.records import Note, Problem
 from caifeng.store.database import open_store
@@ -14,6 +14,15 @@ from caifeng.urls import typed_address
 
 _MOST_ARCHIVED = 300
 _SUFFIXES = (".html", ".htm", ".shtml", ".xhtml")
+
+
+def fetch_pages(addresses: Sequence[str], options: Options) -> list[Glance]:
+    """At the pace, and under the contact, that the admin has set, and with the pauses that hosts have asked for."""
+    open_store()
+    from caifeng.store.collecting import office_settings
+    from caifeng.store.frontier import HostTable
+
+    return glance([Target(address) for address in addresses], options, office_settings(), HostTable())
 
 
 def open_pages(names: Sequence[str], settings: Settings) -> dict[str, ParsedPage]:
@@ -48,16 +57,11 @@ def _saved(path: Path, settings: Settings) -> ParsedPage:
 
 
 def _fetched(names: list[str], settings: Settings) -> dict[str, ParsedPage]:
-    targets = [Target(page_address(name)) for name in names]
-    if not targets:
+    addresses = [page_address(name) for name in names]
+    if not addresses:
         return {}
-    open_store()  # for the pauses that hosts have asked for
-    from caifeng.store.frontier import HostTable
-
     pages = {}
-    for name, found in zip(
-        names, glance(targets, replace(ONE_PAGE, attachments=False), settings, HostTable()), strict=True
-    ):
+    for name, found in zip(names, fetch_pages(addresses, replace(ONE_PAGE, attachments=False)), strict=True):
         if not found.content:
             terminal.warn(found.entries[0].reason or Note("page.not_a_page"))
             raise Problem("cli.page_unread", value=name)

@@ -35,7 +35,7 @@ def _option(name: str, metavar: str, **limits: Any) -> Any:
 
 @schedule.command(help=_help("add"))
 def add(
-    sources: Annotated[list[str] | None, typer.Argument(metavar="SOURCE...", help=_help("sources"))] = None,
+    sources: Annotated[list[str] | None, typer.Argument(metavar="SOURCE", help=_help("sources"))] = None,
     group: Annotated[list[str] | None, _option("group", "NAME")] = None,
     every: Annotated[str | None, _option("every", "INTERVAL")] = None,
     at: Annotated[list[str] | None, _option("at", "TIMES")] = None,
@@ -83,7 +83,7 @@ def list_schedules(as_json: Json = False, lang: Lang = None) -> None:
 
 
 @schedule.command(help=_help("remove"))
-def remove(ids: Annotated[list[int], typer.Argument(metavar="ID...", help=_help("ids"))], lang: Lang = None) -> None:
+def remove(ids: Annotated[list[int], typer.Argument(metavar="ID", help=_help("ids"))], lang: Lang = None) -> None:
     _open()
     from caifeng.store.models.schedules import Schedule
     from caifeng.store.schedules import name_of

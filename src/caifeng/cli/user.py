@@ -8,6 +8,7 @@ from caifeng.cli.common import Lang, printable, terminal
 from caifeng.records import Problem
 
 commands = typer.Typer(name="user", help=terminal.say("serve.help_user"), no_args_is_help=True)
+UserName = Annotated[str, typer.Argument(metavar="NAME", help=terminal.say("serve.help_user_name"))]
 
 
 @commands.callback()
@@ -30,7 +31,9 @@ def list_users(lang: Lang = None) -> None:
 
 @commands.command(help=terminal.say("serve.help_user_add"))
 def add(
-    name: str, role: Annotated[str, typer.Option(help=terminal.say("serve.help_role"))] = "reader", lang: Lang = None
+    name: UserName,
+    role: Annotated[str, typer.Option(help=terminal.say("serve.help_role"))] = "reader",
+    lang: Lang = None,
 ) -> None:
     from caifeng.store.accounts import add_user
     from caifeng.store.audit import audit
@@ -44,7 +47,7 @@ def add(
 
 
 @commands.command(help=terminal.say("serve.help_user_password"))
-def password(name: str, lang: Lang = None) -> None:
+def password(name: UserName, lang: Lang = None) -> None:
     from caifeng.store.accounts import named, set_password
     from caifeng.store.audit import audit
     from caifeng.store.logins import forgive

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 from typer import Argument, Option
 
-from caifeng.cli.common import Lang, SourceNames, help_text, is_file, printable, read_text, terminal
+from caifeng.cli.common import Lang, help_text, is_file, printable, read_text, terminal
 from caifeng.crawl.options import Settings
 from caifeng.limits import Limits
 from caifeng.records import Note, Problem
@@ -19,7 +19,8 @@ if TYPE_CHECKING:
 
 wrapper = typer.Typer(help=help_text("wrapper"), no_args_is_help=True)
 
-Pages = Annotated[list[str] | None, Argument(metavar="PAGE...", help=help_text("wrapper_pages"))]
+SourceNames = Annotated[list[str] | None, Option("--source", metavar="NAME", help=help_text("wrapper_archive"))]
+Pages = Annotated[list[str] | None, Argument(metavar="PAGE", help=help_text("wrapper_pages"))]
 _SHOWN_CHARACTERS = 60
 
 

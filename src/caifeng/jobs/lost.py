@@ -1,6 +1,5 @@
 """Doing the jobs that the broker has lost, or that died with their worker. What they are for is in the database."""
 
-import logging
 import time
 from collections.abc import Hashable, Iterator
 from datetime import datetime
@@ -12,14 +11,12 @@ from caifeng.jobs.deletion import delete_sources
 from caifeng.jobs.lessons import answer_lesson, offer_columns
 from caifeng.jobs.studies import find_clusters, try_topic
 from caifeng.store.collecting import office_limits
-from caifeng.store.faults import note_on
+from caifeng.store.faults import logged_as
 from caifeng.store.models.lessons import Lesson
 from caifeng.store.source_deletion import retired_sources
 from caifeng.store.studies import untaken
 
 _LEASES = 0.25  # far longer than a job usually waits and takes
-
-logger = logging.getLogger(__name__)
 
 
 class LostJobs:
@@ -34,16 +31,8 @@ class LostJobs:
         for key, (job, *arguments) in owed.items():
             if moment - self._since[key] > office_limits().lease_seconds * _LEASES:
                 del self._since[key]
-                _do(job, arguments)
-
-
-def _do(job: Any, arguments: list[Any]) -> None:
-    try:
-        job.call_local(*arguments)
-    except Exception as error:  # one must not hold up the others
-        if note_on(error):
-            raise
-        logger.exception("A job that was lost has failed: %s", job.func.__name__)
+                with logged_as("A job that was lost has failed: %s", job.func.__name__):
+                    job.call_local(*arguments)
 
 
 def _owed() -> Iterator[tuple[Hashable, tuple[Any, ...]]]:

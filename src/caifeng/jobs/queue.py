@@ -1,8 +1,10 @@
 """The queues of one-off jobs, in the data folder or on Redis. Calling a queue's task queues it for a worker.
 
-Runs and analysis wait in the database instead, where a broker that is emptied can't lose them.
+A task's arguments are plain JSON. Runs and analysis wait in the database instead, where a broker that is emptied
+can't lose them.
 """
 
+import json
 import logging
 import os
 import sqlite3
@@ -13,6 +15,8 @@ from typing import Any
 
 from django.db import connection
 from huey import Huey
+from huey.registry import Message
+from huey.serializer import Serializer
 from huey.storage import PriorityRedisStorage, SqliteStorage
 
 from caifeng.records import Problem
@@ -41,9 +45,20 @@ class _HomeStorage(SqliteStorage):  # type: ignore[misc]
         return self._conn
 
 
+class _AsJson(Serializer):  # type: ignore[misc]
+    """With huey's pickles, whoever could write to the broker could run code on the workers."""
+
+    def serialize(self, message: Message) -> bytes:
+        return json.dumps([message.id, message.name, message.priority, message.args, message.kwargs]).encode()
+
+    def deserialize(self, data: bytes) -> Message:
+        key, name, priority, arguments, options = json.loads(data)
+        return Message(id=key, name=name, priority=priority, args=tuple(arguments), kwargs=options)
+
+
 class Jobs(Huey):  # type: ignore[misc]
     def __init__(self, queue: Queue) -> None:
-        super().__init__(f"caifeng{queue}", results=False, **_storage())
+        super().__init__(f"caifeng{queue}", results=False, serializer=_AsJson(), **_storage())
         self.post_execute()(self._close_connection)
 
     def enqueue(self, task: Any) -> Any:

@@ -3,7 +3,8 @@
 import logging
 import random
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import wraps
 from typing import Literal, ParamSpec, TypeVar
 
@@ -57,6 +58,17 @@ def log_fault(error: BaseException) -> None:
     """In the same words wherever it is met, so that the log says it once."""
     trouble = "can't be reached" if fault_of(error) == "outage" else "can't be written; its disk may be full"
     logger.warning("The database %s %s", place(), trouble)
+
+
+@contextmanager
+def logged_as(message: str, *values: object) -> Iterator[None]:
+    """For one item of a round, whose error must not hold up the others. A fault of the database does end the round."""
+    try:
+        yield
+    except Exception as error:
+        if note_on(error):
+            raise
+        logger.exception(message, *values)
 
 
 def despite_clashes(function: Callable[P, T]) -> Callable[P, T]:

@@ -1,12 +1,11 @@
 """Queueing the runs whose time has come."""
 
-import logging
 from dataclasses import replace
 from datetime import datetime, timedelta
 
 from django.db import transaction
 
-from caifeng.store.faults import despite_clashes, note_on
+from caifeng.store.faults import despite_clashes, logged_as
 from caifeng.store.health import health_of
 from caifeng.store.models import Source
 from caifeng.store.models.schedules import Schedule
@@ -15,20 +14,14 @@ from caifeng.store.schedules import sources_of, timetable_of
 
 _SLACK = timedelta(hours=2)  # a weekly pass must not slip a turn for a late start or a clock change
 
-logger = logging.getLogger(__name__)
-
 
 def start_due(now: datetime) -> None:
     due = Schedule.objects.filter(next_run_at__lte=now).order_by("next_run_at", "id")
     owing = Schedule.objects.filter(pk__in=Schedule.owed.through.objects.values("schedule"))
     for start, schedules in ((_revisit, due), (_recheck, owing)):
         for schedule in schedules:
-            try:
+            with logged_as("Schedule %s could not start its runs", schedule.pk):  # and so it stays due
                 despite_clashes(start)(schedule, now)
-            except Exception as error:  # it stays due, and the others go on
-                if note_on(error):
-                    raise
-                logger.exception("Schedule %s could not start its runs", schedule.pk)
 
 
 @transaction.atomic
