@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import time
+from concurrent.futures import ThreadPoolExecutor
 from typing import Self
 
 from caifeng.crawl import template
@@ -45,6 +46,8 @@ class Shared:
         self._browser = Browser(settings)
 
     async def __aenter__(self) -> Self:
+        # Names are looked up in the loop's threads, of which there are few: dead names would time the live ones out.
+        asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(RUNS_A_PROCESS))
         return self
 
     async def __aexit__(self, *_: object) -> None:

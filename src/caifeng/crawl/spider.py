@@ -55,7 +55,6 @@ def _scrapy_settings(settings: Settings) -> dict[str, Any]:
         },
         "LOG_INSTALL_ROOT_HANDLER": False,
         "LOG_VERSIONS": [],
-        "REACTOR_THREADPOOL_MAXSIZE": 20,
     }
 
 
