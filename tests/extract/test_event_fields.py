@@ -29,6 +29,12 @@ ADDED = {
     "number with no cue": ("藏品编为55500100。", "contacts", []),
     "companion is no limit": ("6岁以下须由家长陪同。", "age_limit", None),
     "rooms are not places offered": ("当天开放6个展厅。", "capacity", None),
+    "a team's size": ("每队不少于8人，不超过12人。", "capacity", None),
+    "a school's share": ("对象：小学生，每校推荐6名", "capacity", None),
+    "places after a team's size": ("每队3人，共招募30人。", "capacity", 30),
+    "prize desk": ("奖品请于5月20日到少儿馆服务台领取。", "place", None),
+    "guest of a series": ("作家张三做客示例人文讲堂。", "place", None),
+    "leader of a reading": ("领读人张三将带领大家重读经典。", "presenters", ["张三"]),
     "tickets each": ("每人限领6张。", "capacity", None),
 }
 

@@ -18,6 +18,8 @@ LABELLED = {
     "next month": ("下月3日", "06-03", None),
     "days in one month": ("5月18-20日", "05-18", "05-20"),
     "days into the next month": ("5月30日至2日", "05-30", "06-02"),
+    "into the following year": ("12月1日至次年12月5日", "12-01", "12-05"),
+    "lunar day": ("腊月23日", None, None),
     "dotted days": ("5.18-6.2", "05-18", "06-02"),
     "evening alone is no hour": ("5月18日晚", "05-18", None),
     "past midnight": ("5月18日22:00-次日1:00", "05-18 22:00", "05-19 01:00"),

@@ -35,6 +35,7 @@ _OFFERED = "|".join(
         rf"(?:imited to|apacity(?: is| of)?) {_NUMBER}",
     ]
 )
+_SHARE = r"<audience.shares>[^，。；\n]*(?:，(?:不超过|最多))?\Z"
 _CROWD = rf"{_NUMBER} ?[余多]?<audience.crowds>"
 
 
@@ -63,7 +64,8 @@ def _bars_nobody(text: Passage, age: Passage) -> bool:
 
 def find_capacity(part: Part) -> Found[int] | None:
     counted = (value.find(rf"{_NUMBER}(?![\d岁周年~-]|.?(?:成行|起|开班))") for value in part.values("capacity"))
-    beside_audience = (value.find(rf"{_NUMBER} ?(?:[人名位组对]|个家庭)") for value in part.values("audience"))
+    sizes = (value.find(rf"{_NUMBER} ?(?:[人名位组对]|个家庭)") for value in part.values("audience"))
+    beside_audience = (size for size in sizes if size and not _is_share(part.body, size))
     return first(
         _counts(counted, "after_label", 1),
         _counts(beside_audience, "after_label"),
@@ -72,8 +74,12 @@ def find_capacity(part: Part) -> Found[int] | None:
 
 
 def _offered(prose: Passage) -> Iterator[Passage]:
-    """A daily limit is the building's."""
-    return (count for count in prose.find_all(_OFFERED) if not prose.lead_in(count).search("每日|日接待|瞬时"))
+    return (count for count in prose.find_all(_OFFERED) if not _is_share(prose, count))
+
+
+def _is_share(text: Passage, count: Passage) -> bool:
+    """Whether a count is a day's, a team's or a school's, even in 每队不少于8人，不超过12人."""
+    return bool(text.between(count.start - 40, count.start).search(_SHARE))
 
 
 def find_attendance(part: Part) -> Found[int] | None:

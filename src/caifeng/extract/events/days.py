@@ -19,6 +19,7 @@ _TH = r"(?:st|nd|rd|th)?"
 _NOT_CLOCK = r"(?![\d:]|\.\d| ?[apAP]\.?[mM]\b)"
 _WEEKDAYS = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
 _OFFSETS = {"去": -1, "上": -1, "last": -1, "今": 0, "本": 0, "这": 0, "明": 1, "下": 1}  # of years, months or weeks
+_FOLLOWING = ("次", "翌")  # the year after that of the day before
 _DAY_OFFSETS = {"before_yesterday": -2, "yesterday": -1, "today": 0, "tomorrow": 1, "after_tomorrow": 2}
 _MONTHS_BACK = timedelta(days=160)  # a day with no year lies in the year that starts this long before the notice
 
@@ -26,8 +27,8 @@ _MONTHS_BACK = timedelta(days=160)  # a day with no year lies in the year that s
 DAYS = {
     "chinese": (
         rf"(?:(?P<year>{_YEAR}|[012]\d(?=年)|二[〇○零][〇○零一二三四五六七八九]{{2}}) ?年 ?"
-        r"|(?P<years>[去今本明])年的?)?"
-        rf"(?P<month>{SMALL}) ?月 ?(?:(?P<day>{SMALL})(?: ?[日号]|(?![\w.:])|(?=[至到]))|[底末])"
+        r"|(?P<years>[去今本明次翌])年的?)?"
+        rf"(?P<month>{SMALL}|元) ?月 ?(?:(?P<day>{SMALL})(?: ?[日号]|(?![\w.:])|(?=[至到]))|[底末])"
     ),
     "numeric": rf"(?P<year>{_YEAR}) ?[-/.] ?(?P<month>\d\d?) ?[-/.] ?(?P<day>\d\d?)日?",
     "month_first": rf"(?P<month>{_MONTH}) (?P<day>\d\d?){_TH}{_NOT_CLOCK}(?:,? ?(?P<year>{_YEAR}))?",
@@ -87,7 +88,9 @@ class Calendar:
     def _year(self, parts: dict[str, str | None], day: tuple[int, int], earliest: date | None) -> int | None:
         if year := parts.get("year"):
             return _full_year(year)
-        if (years := parts.get("years")) and self.anchor:
+        if (years := parts.get("years")) in _FOLLOWING:
+            return earliest.year + 1 if earliest else None
+        if years and self.anchor:
             return self.anchor.year + _OFFSETS[years]
         earliest = earliest or (self.anchor - _MONTHS_BACK if self.anchor else None)
         return earliest.year + (day < (earliest.month, earliest.day)) if earliest else None
@@ -121,6 +124,8 @@ def _full_year(written: str) -> int:
 def _month(written: str | None) -> int | None:
     if not written:
         return None
+    if written == "元":
+        return 1
     return _MONTHS.index(written[:3].lower()) + 1 if written[:3].lower() in _MONTHS else number(written)
 
 

@@ -14,6 +14,7 @@ _ISSUE_OR_DAYS = rf"\((?:{_ISSUE}|20\d\d[.年/-]\d[^()]{{1,24}})\)\Z"
 _HOSTED = r"(?:(?<![一场次个堂])关于|<verb.hosts>|进行|承办|主办|参加|观看)[了的]?(?=.{4})"
 _HELD_AT = r"(?:<name.manner>)?[在于](?<!关于)[^在于“”《》]{2,30}(?:<verb.happens>|<name.closers>)\Z"
 _GOES_ON = r"(?<=\w\w)(?:<type.*>|<subject.events>|[》”])((?:<name.manner>)?(?:<verb.happens>|进(?=\w\w)).*)"
+_CHANGED = r"\A(?:调整|变更|更改)(.{4,}?)(?:上课|活动|举办)?的?(?:时间|地点)(?:[和及、]?地点)?\Z"
 _CLOSERS = r"(?:[ ，,]?(?:的|<name.manner>){0,3}<name.closers>[啦了中]?){1,4}\Z"
 _SLOGAN = rf"(?<=\w{{4}})(?:<type.*>|<hint.workshop>)( (?=.*{HAN})(?!.*(?:<type.*>|[“《])).*)"  # 某某体验课 带你入门
 _GENERIC = r"(?:本?周[一二三四五六日末]?|\d\d?月|<name.generic>|<name.openers>|<type.*>){1,4}+"
@@ -22,6 +23,7 @@ _GENERIC = r"(?:本?周[一二三四五六日末]?|\d\d?月|<name.generic>|<name
 def name_in(headline: Passage) -> Passage:
     name = _without_lead_in(max(headline.cut(0, 200).split(r"\|"), key=_specificity, default=headline))
     kept = name.masked().before(_HELD_AT).before(_CLOSERS).after(_HOSTED).before(_ISSUE_OR_DAYS)
+    kept = kept.find(_CHANGED) or kept
     for padding in (_GOES_ON, _SLOGAN):
         if (tail := kept.find(padding)) and not first(nouns(tail.cut(2))):
             kept = kept.between(0, tail.start)

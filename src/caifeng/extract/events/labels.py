@@ -1,5 +1,6 @@
 """Labelled values in all their shapes: `地点：…`, `【地点】…`, a key on a line of its own, or in a table's cell."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import zip_longest
@@ -24,6 +25,11 @@ _BARE_KEYS = (
 )
 # A full stop, a key that is not in the vocabulary, a closing 欢迎参加, or the end of a string in a dumped list.
 VALUE_END = r"。| [^\s:\d]{2,6}:|(?<=.)<key.closings>|'[,，\]]"
+# A card's key and value are neighbouring elements, with nothing between them in the text.
+_CARD_TIME = rf"^{HAN}{{0,4}}(?:时间|日期)\d"
+_CARD_LINE = rf"^{HAN}{{2}}[^\n，。；！]{{1,60}}$"
+_CARD_FIELDS = ("time", "place", "presenter", "organizer", "audience", "capacity", "contact", "fee", "deadline")
+_LONGEST_CARD_KEY = 6
 _KEY_REACH = 28
 _LONGEST_VALUE = 200
 
@@ -55,7 +61,7 @@ class _Key(NamedTuple):
 
 def read_labels(body: Passage) -> list[Label]:
     keys: list[_Key] = []
-    for key in sorted([*_before_colons(body), *_bare(body)], key=lambda key: (key.start, -key.end)):
+    for key in sorted([*_before_colons(body), *_bare(body), *_on_card(body)], key=lambda key: (key.start, -key.end)):
         if keys and _is_only_bullet(body, keys[-1], key):
             keys.pop()
         if not keys or key.start >= keys[-1].end:
@@ -105,14 +111,34 @@ def _before_colons(body: Passage) -> Iterator[_Key]:
 def _bare(body: Passage) -> Iterator[_Key]:
     for shape in _BARE_KEYS:
         for match in body.matches(shape):
-            if (field := field_of(match["key"], body.words)) and not _heads_a_table(body, match.end()):
+            if (field := field_of(match["key"], body.words)) and not _heads_a_table(body, match):
                 yield _Key(match.start("key") - match[0].startswith(("【", "[", "〖")), match.end(), field)
 
 
-def _heads_a_table(body: Passage, end: int) -> bool:
-    """Whether more keys follow a key on its line, as in `日期 时间 片名`."""
-    others = body.cut(end, end + 40).before(r"\n").split(r"[ |\t]+") if body.text[end - 1] in " |\t" else []
-    return bool(others) and all(field_of(other.text, body.words) for other in others[:2])
+def _heads_a_table(body: Passage, key: re.Match[str]) -> bool:
+    """Whether a key stands among others on its line, as in `日期 时间 片名`."""
+    start, end = key.span()
+    others = body.cut(end, end + 40).before(r"\n").split(r"[ |\t]+")[:2]
+    if key[0].startswith("\t") and not key[0].endswith("\t"):  # a cell within the row
+        others = [body.cut(max(start - 40, 0), start).after(r"[\t\n]"), *others[:1]]
+    elif body.text[end - 1] not in " |\t":
+        return False
+    return bool(others) and all(field_of(other.text, body.words) for other in others)
+
+
+def _on_card(body: Passage) -> Iterator[_Key]:
+    """Keys that run into their values, as in 活动地点三楼报告厅. One alone may be the start of a sentence."""
+    lines = body.matches(_CARD_LINE) if body.search(_CARD_TIME) else ()
+    keys = [key for line in lines if (key := _opening_key(body, line))]
+    return iter(keys if len(keys) > 1 else ())
+
+
+def _opening_key(body: Passage, line: re.Match[str]) -> _Key | None:
+    for length in range(min(_LONGEST_CARD_KEY, len(line[0])), 1, -1):
+        if field := field_of(line[0][:length], body.words):
+            has_value = re.match(r"(?![为是在定])\w", line[0][length:])
+            return _Key(line.start(), line.start() + length, field) if has_value and field in _CARD_FIELDS else None
+    return None
 
 
 def _ending(text: str, words: EventWords) -> tuple[int, str | None]:

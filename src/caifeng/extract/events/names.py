@@ -149,8 +149,8 @@ def _is_padded(headline: Passage, name: Passage) -> bool:
 def _quoted(part: Part) -> Iterator[Passage]:
     for sentence in (*part.key_sentences[:4], *part.sentences[:4]):
         for named in _ending_as_event(sentence, _NAMED):
-            # “某某”亲子活动: the words after the quotes only describe it.
-            is_described = named.search(r"(?:<subject.events>|讲座)\Z")
+            # “某某”亲子活动: the words after the quotes only describe it, unless they quote a single word.
+            is_described = named.search(r"(?:<subject.events>|讲座)\Z") and not named.match(r"“\w\w”")
             yield unwrap(named.find(QUOTED) or named) if is_described else named
         yield from map(unwrap, sentence.find_all(f"{_INTRODUCED}|{_TOPIC}"))
         yield from map(unwrap, _whole_names(sentence))

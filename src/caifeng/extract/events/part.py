@@ -26,7 +26,13 @@ class Part:
 
     def labelled(self, *fields: str) -> Iterator[Label]:
         """The labels that have a value, in the order of the fields."""
-        return (label for field in fields for label in self.labels if label.field == field and label.rest)
+        return (label for field in fields for label in self._filled_labels if label.field == field)
+
+    @cached_property
+    def _filled_labels(self) -> list[Label]:
+        """征稿时间 is the event's time only where there is no 展览时间."""
+        filled = (label for label in self.labels if label.rest)
+        return sorted(filled, key=lambda label: bool(label.key.search("<qualifier.call>")))
 
     def values(self, *fields: str) -> Iterator[Passage]:
         return (label.value for label in self.labelled(*fields))

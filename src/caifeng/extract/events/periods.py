@@ -31,13 +31,13 @@ _BARE_DAY = r"(?P<day>\d\d?)(?:st|nd|rd|th)?(?![\w:.])(?:, (?P<year>20\d\d))?"  
 _SHAPES = {kind: DAYS[kind] for kind in ("chinese", "numeric", "slashed")} | _CLOCKS | DAYS
 _SHAPES |= {"half": "<half.*>", "bare_day": _BARE_DAY}
 _UNNAMED = {kind: re.sub(r"\(\?P<\w+>", "(?:", shape) for kind, shape in _SHAPES.items()}
-_INITIAL = r"(?=[\d一二两三四五六七八九十去今本明每这下上周星礼A-Zentl]|<day.*>|<half.*>)(?<![\dA-Za-z])"
+_INITIAL = r"(?=[\d一二两三四五六七八九十去今本明次翌元每这下上周星礼A-Zentl]|<day.*>|<half.*>)(?<![\dA-Za-z])"
 _TOKEN = _INITIAL + "(?:" + "|".join(f"(?P<{kind}>{shape})" for kind, shape in _UNNAMED.items()) + ")"
 _RANGE = re.compile(r"[-—~―─至到]|\b(?:to|until|through|till)\b")
 _JOINT = re.compile(  # what may lie between the tokens of one period
     rf"(?:{_RANGE.pattern}|[起 \t,，、()/|·的从和及与]|每[天日晚]|\b(?:at|from|on|and)\b|\([^()\n]{{1,12}}\)){{0,10}}"
 )
-_LUNAR = r"[农阴]历\w{0,3}[正腊冬一二三四五六七八九十]月[初廿一二三四五六七八九十]{1,3}日?"
+_LUNAR = r"[农阴]历\w{0,3}[正腊冬一二三四五六七八九十]月[初廿一二三四五六七八九十]{1,3}日?|[正腊]月\w{1,3}日"
 _PLAIN_ALONE = re.compile(r"\d ?[日点时]|[月半]")
 _PARTS = {"半": 30, "一刻": 15, "三刻": 45}
 
@@ -66,7 +66,7 @@ def read_periods(
 ) -> list[Period]:
     """`labelled` says that the passage is known to be a time, so that `5.18` is a day."""
     periods = []
-    for run in _runs(passage.blank(passage.find_all(_LUNAR)) if "历" in passage.text else passage):
+    for run in _runs(passage.blank(passage.find_all(_LUNAR)) if passage.search("[历正腊]") else passage):
         tokens = _credible(run, labelled)
         if any(token.kind != "half" for token in tokens):
             periods.append(_period(passage, tokens, calendar, previous))

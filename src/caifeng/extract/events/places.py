@@ -116,7 +116,9 @@ def _mentioned(sentences: list[Passage]) -> Iterator[Passage]:
     for sentence in sentences:
         for mention in sentence.find_all(rf"(?:{_AT}|<place.arrivals>了?)(?=({PLACE}))"):
             place = mention.before(_DEED)
-            if _is_place(place) and place.fullmatch(PLACE) and not _is_for_signing_up(sentence, place):
+            if _is_series(sentence, place) or _is_for_signing_up(sentence, place):
+                continue
+            if _is_place(place) and place.fullmatch(PLACE):
                 yield place
         yield from sentence.find_all(_IN_ENGLISH)
 
@@ -153,6 +155,11 @@ def _located(prose: Passage) -> Iterator[Passage]:
 def _floor_and_room(prose: Passage) -> Iterator[Passage]:
     """二楼报告厅 is a place whatever verb it follows."""
     return (room for room in prose.cut(0, 600).find_all(_FLOOR_AND_ROOM) if not _is_for_signing_up(prose, room))
+
+
+def _is_series(sentence: Passage, place: Passage) -> bool:
+    """A guest of 某某讲堂 comes to a series of talks, wherever it meets."""
+    return bool(place.search(r"<type.lecture>\Z") and sentence.lead_in(place).search(r"<verb.presents>\Z"))
 
 
 def _is_for_signing_up(sentence: Passage, place: Passage) -> bool:

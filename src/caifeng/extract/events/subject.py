@@ -22,6 +22,7 @@ _QUOTED_EVENT = (
 # Cheap enough to run over every article, before its text is folded or its labels read.
 _PLAUSIBLE_KEY = (
     r"[时時日展地]\s{0,8}[间間期点點](?:\s{0,3}(?:[\t\n丨]|[^\w\s，。、；,”])|\s{1,3}\d)"
+    r"|时间20\d\d"
     r"|[⏰📅📍]|(?:人数|名额|费用|主演|主讲|讲人|告人)[：:】]|When\W|(?:Dates?|Time)(?:[:\t\n]| \|)|WHEN|DATE"
 )
 _AFTER_NAME = (

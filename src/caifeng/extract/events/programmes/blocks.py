@@ -17,6 +17,7 @@ from caifeng.extract.events.programmes.items import (
 )
 
 _REPEATING = ("name", "topic", "time", "place", "presenter")
+_QUALIFIER = r"\w\w"  # the start of a key that the vocabulary lacks: 正式演出时间
 _PERSONAL = ("presenter", "biography", "audience", "capacity")  # rarely stated once for a whole programme
 
 
@@ -76,6 +77,7 @@ def _heading(gap: Passage, leader: Label) -> Passage:
     if leader.field in ("name", "topic"):
         return gap.cut(len(gap))
     short = [line for line in lines[-8:] if len(line) <= LONGEST_HEADING and "。" not in line.text]
+    short = [line for line in short if line.end != leader.key.start or not line.fullmatch(_QUALIFIER)]
     plain = [line for line in reversed(short) if all(label.field == "name" for label in read_labels(line)[:1])]
     return first((line for line in plain if line.match(rf"\W{{0,3}}{NUMBERING}|\d[“《]")), plain) or gap.cut(len(gap))
 

@@ -46,7 +46,15 @@ def _with_merged_cells(cells: list[Passage], above: list[Passage], columns: list
     """A cell that spans rows is missing from the lower ones, or empty there. It is usually the date."""
     if len(above) != len(columns):
         return cells
+    if _lacks_later_cell(cells, columns):  # which one is unknown, so only the name and the time are sure
+        return cells[: 1 + max(index for index, column in enumerate(columns) if column.field in (*_NAMING, "time"))]
     if not (cells[0].search("[月日/]") and above[0].search("[月日/]")):
         cells = above[: len(columns) - len(cells)] + cells
     rows = zip(cells, above, columns, strict=False)
     return [over if not cell and column.field == "time" else cell for cell, over, column in rows]
+
+
+def _lacks_later_cell(cells: list[Passage], columns: list[_Column]) -> bool:
+    """Whether a short row still has its day in the right column."""
+    at = [column.field for column in columns].index("time")
+    return 0 < at < len(cells) < len(columns) and bool(cells[at].search(r"\d[月日]"))
