@@ -161,6 +161,11 @@ def test_a_row_vouches_for_a_bare_article(row):
     assert kind(page("", f'<div>{HEADLINE}</div><img src="poster.jpg">'), row) == "article"
 
 
+def test_a_row_does_not_vouch_for_a_page_that_a_script_has_yet_to_fill():
+    markup = page("活动详情", '<div id="d"></div><script>fetch("/detail?id=" + id).then(show)</script>')
+    assert kind(markup, DATED_ROW, "/activity/detail/104") == "shell"
+
+
 def test_a_dated_row_vouches_for_a_page_with_no_headline():
     assert kind('<title>示例图书馆</title><img src="poster.jpg"><p>周六开始。</p>', DATED_ROW) == "article"
 

@@ -135,6 +135,7 @@ UNDATED = {
     "no day": '<li><a href="{u}">{t}</a><span>{d:%Y-%m}</span></li>',
     "date in a summary": '<li><a href="{u}">{t}</a>' + SUMMARY + "</li>",
     "only a deadline": '<li><a href="{u}">{t}</a><span>报名截止：{d}</span></li>',
+    "an event's time": '<li><a href="{u}">{t}</a><p>时间：{d} 10:00</p><p>地点：报告厅</p></li>',
     "year, month and clicks": '<li><a href="{u}">{t}</a><span>{d:%Y-%m}</span><span>点击：</span><span>12</span></li>',
     "picture grid": '<li><a href="{u}"><img src="a.jpg"><p>{t}</p></a></li>',
     "titles only in alt": '<li><a href="{u}"><img src="a.jpg" alt="{t}"></a></li>',

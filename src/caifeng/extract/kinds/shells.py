@@ -30,7 +30,7 @@ def is_shell(page: Survey, is_home: bool = False) -> bool:
         return not _is_signpost(page) and _has_program(page)
     if page.prose >= SOME_PROSE or (page.main and not page.main.is_aside):
         return False
-    return _has_unfilled_template(page) or (not is_home and _has_list_to_fill(page))
+    return _has_unfilled_template(page) or (not is_home and (_has_list_to_fill(page) or _has_article_to_fill(page)))
 
 
 def _has_media(page: Survey) -> bool:
@@ -62,7 +62,7 @@ def _has_unfilled_template(page: Survey) -> bool:
 def _has_list_to_fill(page: Survey) -> bool:
     outline = page.outline
     empty = [box for box in outline.boxes if _is_empty_list(box)][:_MOST_EMPTY_LISTS]
-    if empty and any(mark in outline.page.markup for mark in _WORDS["request_marks"]):
+    if empty and _makes_requests(page):
         selectors = {f"{sign}{name}" for box in empty for name in box.names.split()[:5] for sign in "#.'\""}
         if any(selector in outline.script for selector in selectors):
             return True
@@ -71,7 +71,21 @@ def _has_list_to_fill(page: Survey) -> bool:
     return has_hook and not page.lists.strips and not page.prose
 
 
-def _is_empty_list(box: Box) -> bool:
-    if box.start != box.end or box.last != box.order or box.zone is not Zone.CONTENT:
+def _has_article_to_fill(page: Survey) -> bool:
+    """A row's page that shows not even the row's title, and has an empty place that a script can find."""
+    if not page.row or page.is_headed_as_row or page.prose or page.byline is not None:
         return False
-    return box.tag in ("ul", "tbody") or (box.tag in ("div", "table") and box.is_named(_LIST_NAMES))
+    return _makes_requests(page) and any(_is_empty(box) and box.get("id") for box in page.outline.boxes)
+
+
+def _makes_requests(page: Survey) -> bool:
+    return any(mark in page.outline.page.markup for mark in _WORDS["request_marks"])
+
+
+def _is_empty(box: Box) -> bool:
+    return box.start == box.end and box.last == box.order and box.zone is Zone.CONTENT and box.tag not in _MEDIA
+
+
+def _is_empty_list(box: Box) -> bool:
+    is_list = box.tag in ("ul", "tbody") or (box.tag in ("div", "table") and box.is_named(_LIST_NAMES))
+    return is_list and _is_empty(box)

@@ -23,6 +23,8 @@ _DIGIT = re.compile(r"\d")
 _PUBLISHED = re.compile(any_of(_WORDS["published_labels"]), re.I)
 _OTHER = re.compile(any_of(_WORDS["other_date_labels"]), re.I)
 _FIELD = re.compile(any_of(_WORDS["field_labels"]), re.I)
+_TIME = re.compile(rf"{any_of(_WORDS['time_labels'])}\W*$", re.I)
+_PLACE = re.compile(rf"\w{{0,2}}{any_of(_WORDS['place_labels'])} ?(?:[:：]|$)", re.I)
 _SENTENCE = re.compile(r"[，。；]|\.\.\.|…")
 _YEAR = r"(?P<year>(?:19|20)\d\d)"
 _MONTH = rf"(?P<month>\d\d?|{_MONTH_NAME})"
@@ -66,13 +68,14 @@ def read_dates(rows: Sequence[Sequence[str]], is_chinese: bool) -> list[date | N
 
 def _whole_date(texts: Sequence[str]) -> date | None:
     candidates: list[tuple[int, date]] = []
+    is_event = any(map(_PLACE.match, texts))
     for index, text in enumerate(texts):
         if len(text) > _LONGEST_DATE_LINE or len(text) < 6 or not _DIGIT.search(text):
             continue
         for found in find_dates(text):
             before = text[: found.start] or (texts[index - 1] if index and len(texts[index - 1]) < 14 else "")
             if _stands_apart(text[: found.start], text[found.end :]):
-                candidates.append((_label_rank(before[-14:]), found.value))
+                candidates.append((_label_rank(before[-14:], is_event), found.value))
     rank, value = max(candidates, key=lambda candidate: candidate[0], default=(0, None))
     return value if rank >= 0 else None
 
@@ -84,8 +87,11 @@ def _stands_apart(before: str, after: str) -> bool:
     return not _SENTENCE.search(before + after) and not after[:1].isalpha() and len(before + after) < 50
 
 
-def _label_rank(label: str) -> int:
-    return 1 if _PUBLISHED.search(label) else -1 if _OTHER.search(label) else 0
+def _label_rank(label: str, is_event: bool) -> int:
+    """Beside a place, a plain 时间 is when the event is held."""
+    if _PUBLISHED.search(label):
+        return 1
+    return -1 if _OTHER.search(label) or (is_event and _TIME.search(label)) else 0
 
 
 def _split_date(texts: Sequence[str]) -> date | None:
