@@ -40,6 +40,7 @@ NAMES = {
     "last renaming": ("", "1950年改为青澜县人民图书馆，1994年更名为青澜市图书馆。", "青澜市图书馆"),
     "predecessor": ("", "我馆前身是青澜县民众教育馆。", None),
     "partner": ("", "我馆与东岭市图书馆合作办展。", None),
+    "member": ("About", "We are an alliance. Members include: the Quay Museum of Art; the Hill Library.", None),
     "english": ("About", "Founded in 1871, the Quay Museum of Art is free.", "Quay Museum of Art"),
 }
 

@@ -34,6 +34,7 @@ _DIVISION = re.compile(r"..[省市县区州旗镇]..")
 _WIDER_REGIONS = re.compile(r"(?:.{2,3}省|.{2,7}自治区)?(?:.{2,4}市)?(?=.{2,4}[市县区旗]..)")
 _RENAMED = re.compile(rf"{words(_WORDS['renamed'])}[“\"]?(?P<name>{_CHINESE})(?:(?![{HAN}])|(?=[至并]))")
 _ENGLISH_SUBJECT = re.compile(rf"\b(?:The |Welcome to (?:the )?)?(?P<name>{_ENGLISH})")
+_LIST_GOES_ON = re.compile(r"(?:[;；]|, and|includes?:?|including) ?(?:and )?(?:the )?$")
 _GENERIC = re.compile(rf"(?:{words(_WORDS['generic'])} ?){{1,6}}")
 _NEVER_INSIDE = word_pattern([*_WORDS["never_inside"], *_WORDS["renamed"], *_WORDS["introduced"]])
 _ANY_HEADING = word_pattern(_WORDS["headings"])
@@ -48,7 +49,7 @@ def find_name(body: Passage, title: Passage, site_name: Passage) -> Fact | None:
         reversed(list(_matches(_RENAMED, body, "renamed"))),
         _in_title(site_name, site_name),
         _most_mentioned(body),
-        _matches(_ENGLISH_SUBJECT, body, "subject"),
+        (name for name in _matches(_ENGLISH_SUBJECT, body, "subject") if not _is_listed(name)),
     )
     return next(found, None)
 
@@ -89,6 +90,11 @@ def _looks_official(name: Fact) -> bool:
     text = name.passage.text
     opens_sentence = text[name.start - 1 : name.start] in "。\n"
     return bool(_DIVISION.search(str(name.value)) or (opens_sentence and _PREDICATE.match(text, name.end)))
+
+
+def _is_listed(name: Fact) -> bool:
+    """Whether it is one in a list of members or partners."""
+    return bool(_LIST_GOES_ON.search(name.passage.text, max(0, name.start - REACH), name.start))
 
 
 def _without_wider_regions(name: Fact) -> Fact:
