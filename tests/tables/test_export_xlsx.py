@@ -70,6 +70,16 @@ def test_nothing_collected_leaves_an_empty_news_sheet(export):
     assert export().sheetnames == ["News"]
 
 
+def test_a_workbook_of_events_opens_on_them(export):
+    assert export(ACTIVITY).active.title == "Activities"
+
+
+def test_the_report_counts_items_and_maps_only_where_there_are_some(export):
+    headings = [cell.value for cell in export(reports=[REPORT])["Report"][1]]
+    assert "Items held" in headings
+    assert "Maps held" not in headings
+
+
 def test_any_value_may_be_missing(export):
     book = export(*(Record(kind, URL, None, None, "") for kind in ("news", "activity", "profile")))
     assert values(book["Activities"], "Name", "URL") == [(None, URL)]

@@ -36,6 +36,7 @@ SHAPES = {
     "chinese commas": (f"甲馆，{A}\r乙馆，{B}", BOTH),
     "markdown table": (f"```\n| 名称 | 网址 |\n|---|---|\n| 甲馆 | {A} |\n| 乙馆 | {B} |\n```", BOTH),
     "title, gaps and a total": (f"全市场馆名单\n\n名称,网址\n甲馆,{A}\n,\n乙馆,{B}\n合计,2", BOTH),
+    "name wrapped in its cell": (f'名称,网址\n"甲\n馆",{A}\n乙馆,{B}', BOTH),
     "title without headings": (f"全市场馆\n甲馆,{A}\n乙馆,{B}", BOTH),
     "title with an address": (f"摘自 https://list.example.org/\n名称,网址\n甲馆,{A}\n乙馆,{B}", BOTH),
     "headings repeated": (f"名称,网址\n甲馆,{A}\n名称,网址\n乙馆,{B}", BOTH),
@@ -147,6 +148,12 @@ def test_a_bad_row_is_named_and_the_rest_are_read(read, row, code, value):
     assert problem.code == f"site_list.{code}"
     assert f'sites.csv, row 5: "{value}"' in word(problem, "en")
     assert "sites.csv 第 5 行" in word(problem, "zh")
+
+
+@pytest.mark.parametrize("typed", ["无", "暂无", "/", "——", "N/A"])
+def test_a_venue_said_to_have_no_site_is_named(read, typed):
+    [note] = read(f"名称,网址\n甲馆,{A}\n乙馆,{typed}").problems
+    assert (note.code, note.values["value"]) == ("site_list.no_address", "乙馆")
 
 
 def test_a_mistyped_first_line_is_no_title(read):

@@ -52,7 +52,7 @@ def test_titles_merged_cells_and_numbers(book, path):
         SiteEntry(A, "甲馆", "", 3, {"省份": "浙江", "邮编": "310000"}),
         SiteEntry(B, "乙馆", "", 0, {"省份": "浙江", "邮编": ""}),
     ]
-    assert [problem.values for problem in site_list.problems] == [{"file": "sites.xlsx", "row": 6, "value": "暂无"}]
+    assert [problem.values for problem in site_list.problems] == [{"file": "sites.xlsx", "row": 6, "value": "丙馆"}]
 
 
 LINKS = {

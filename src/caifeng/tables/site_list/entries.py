@@ -8,7 +8,7 @@ from caifeng.records import Note
 from caifeng.tables.site_list.addresses import Found
 from caifeng.tables.site_list.grid import Line
 from caifeng.tables.site_list.layout import Table
-from caifeng.tables.site_list.vocabulary import priority_of, without_number
+from caifeng.tables.site_list.vocabulary import priority_of, says_none, without_number
 
 _QUOTED_LENGTH = 80
 
@@ -77,7 +77,7 @@ def _faults(table: Table, line: Line) -> Iterator[Note]:
     if _found(table, line).addresses:
         if priority_of(priority) is None:
             yield _note("bad_priority", table, line, priority)
-    elif typed.text or typed.link:
+    elif typed.link or not says_none(typed.text):
         yield _note("bad_address", table, line, typed.text or typed.link)
     else:
         yield _note("no_address", table, line, line[table.roles.get("name")].text or " ".join(line.texts))

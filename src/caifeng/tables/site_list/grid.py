@@ -13,6 +13,7 @@ Links = dict[int, dict[int, str]]  # a sheet's, by row and column from 0
 
 SPARE_LINES = 100  # titles, headings and notes, which are no rows of the list
 _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1f\u200b\u200e\u200f\u202a-\u202e\u2060\ufeff\xad]")
+_WRAP = re.compile(r"(?<=[\u4e00-\u9fff])\r?\n(?=[\u4e00-\u9fff])")  # Chinese breaks a line with no space
 
 
 @dataclass(frozen=True)
@@ -56,7 +57,7 @@ class Sheet:
 
 
 def tidy(text: str) -> str:
-    return " ".join(_INVISIBLE.sub("", text).split())
+    return " ".join(_WRAP.sub("", _INVISIBLE.sub("", text)).split())
 
 
 def make_sheet(place: str, lines: Iterable[Line], limits: Limits) -> Sheet:

@@ -39,6 +39,11 @@ def is_remark(text: str) -> bool:
     return text.casefold().startswith(tuple(WORDS["remarks"]))
 
 
+def says_none(text: str) -> bool:
+    """Whether a cell is empty, a dash, or a word for nothing."""
+    return _plain(text) in ("", *map(_plain, WORDS["none"]))
+
+
 def is_comment(text: str) -> bool:
     """Whether a line that starts so is switched off. "#" alone is a heading, "#3" a number and "#N/A" an error."""
     return bool(re.match(r"#(?!$|[,;|\t]|\d+(?:$|[,;|\t])|N/A|[A-Z/0]+[!?])|//(?:\s|https?:|www\.)", text))

@@ -13,7 +13,7 @@ class RecordSheets:
     def __init__(self, book: Book, analysed: bool) -> None:
         self._book = book
         self._analysed = analysed
-        self._tables = {"news": self._start("news")}  # even when empty, so that the workbook opens on it
+        self._tables: dict[str, Table] = {}
         self._item_tables: dict[tuple[str, ...], Table] = {}
 
     def add(self, record: Record) -> None:
@@ -39,6 +39,8 @@ class RecordSheets:
         self._item_tables[key].add(values, record.details)
 
     def finish(self) -> None:
+        if not (self._tables or self._item_tables):
+            self._tables["news"] = self._start("news")  # an empty table says more than no table
         tables = [self._tables[kind] for kind in KINDS if kind in self._tables] + list(self._item_tables.values())
         for table in tables:
             table.finish()

@@ -45,15 +45,17 @@ def write_report(book: Book, collection: Collection, limits_reached: Iterable[No
 
 
 def _write_runs(book: Book, reports: list[RunReport], asides: list[tuple[str, Note]]) -> None:
-    table = _table(book, "sheet.report", _RUNS)
+    unused = {name for name in ("items", "maps") if not any(getattr(report, name) for report in reports)}
+    layout = {name: look for name, look in _RUNS.items() if name not in unused}
+    table = _table(book, "sheet.report", layout)
     for label, note in asides:
         values: list[object] = [None, book.say(label), word(note, book.language)]
-        table.add(values + [None] * (len(_RUNS) + 2 - len(values)), {}, {_OUTCOME: "bad"})
+        table.add(values + [None] * (len(layout) + 2 - len(values)), {}, {_OUTCOME: "bad"})
         table.fit_row(values)
     for report in reports:
         notes = "\n".join(word(note, book.language) for note in report.notes)
         values = [report.source, worded("outcome", report.outcome, book.language), notes]
-        values += [getattr(report, name) for name in (*_COUNTS, "url", "started", "finished", "group")]
+        values += [getattr(report, name) for name in (*layout, "group") if name not in ("outcome", "notes")]
         table.add(values, report.details, {_OUTCOME: "good" if report.complete else "bad"})
         table.fit_row(values)
     table.finish()
