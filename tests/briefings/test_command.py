@@ -32,6 +32,7 @@ def test_it_is_narrowed_and_laid_out_as_asked(brief, tmp_path):
     assert "no news matches" in brief("brief", "-o", "a.html", "--words", "没有的词").stdout
 
 
+@pytest.mark.slow
 def test_our_template_can_be_saved_and_given_back(brief, tmp_path):
     brief("brief-template", "-o", "own.docx")
     brief("brief", "-o", "a.docx", "--template", "own.docx", "--source", "museum")

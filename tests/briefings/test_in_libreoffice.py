@@ -1,5 +1,6 @@
 """Our files as a word processor really lays them out and saves them."""
 
+import re
 import shutil
 import subprocess
 from datetime import date
@@ -52,3 +53,11 @@ def test_our_template_works_after_another_program_has_saved_it(convert):
     ours = builtin_template("zh")
     saved = convert(ours, "docx")
     assert all(lines_of(fill(saved, paper)) == lines_of(fill(ours, paper)) for paper in PAPERS.values())
+
+
+def test_the_contents_give_each_item_its_page(convert):
+    document = pypdfium2.PdfDocument(convert(render(PAPERS["digest"], "docx", Look()), "pdf"))
+    pages = [re.sub(r"[^\S\n]", "", page.get_textpage().get_text_range()) for page in document]
+    listed = re.findall(r"(第\d+条的标题)\n?(\d+)\n", "".join(pages))
+    assert len(listed) == len(ENTRIES)
+    assert all(f"{title}\n" in pages[int(page) - 1] for title, page in listed)

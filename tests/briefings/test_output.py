@@ -33,7 +33,7 @@ def test_a_digest_reads_from_masthead_to_closing_lines():
         "示例局办公室\t2026年5月8日",
         "编者按：请阅。",
         "本期收录2026年5月4日至5月8日的信息3条。",
-        *("本期要目", "一、图书馆", "1.\t新馆开放", "2.\t闭馆通知", "二、其他", "3.\t来稿"),
+        *("本期要目", "一、图书馆", "1.\t新馆开放\t", "2.\t闭馆通知\t", "二、其他", "3.\t来稿\t"),
         "一、图书馆",
         *("1. 新馆开放", "第一段。", "第二段。", "（来源：市图书馆，2026年5月5日）", "https://a.example/1?x=1&y=2"),
         *("2. 闭馆通知", "详见原文链接。", "（来源：市图书馆，2026年5月4日）", "https://a.example/通知%202"),
@@ -52,7 +52,7 @@ def test_a_catalogue_counts_each_section_and_lists_its_items_in_a_table():
     ]
 
 
-def test_the_contents_lead_to_their_items_with_no_field_to_update():
+def test_the_contents_lead_to_their_items_and_guess_no_page():
     document = opened(word())
     body = document.element.body
     marks = {mark.get(qn("w:name")): mark.getnext().text for mark in body.iter(qn("w:bookmarkStart"))}
@@ -63,7 +63,8 @@ def test_the_contents_lead_to_their_items_with_no_field_to_update():
         "https://a.example/1?x=1&y=2",
         "https://a.example/%E9%80%9A%E7%9F%A5%202",
     ]
-    assert not body.xpath(".//w:fldChar | .//w:fldSimple")
+    assert body.xpath(".//w:fldSimple/@w:instr") == [rf"PAGEREF _item{number} \h" for number in (1, 2, 3)]
+    assert not body.xpath(".//w:fldSimple//text()")
 
 
 @pytest.mark.parametrize(

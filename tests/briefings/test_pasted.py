@@ -17,6 +17,7 @@ def site(serve, store, monkeypatch):
     return serve(pages | {"/robots.txt": robots})
 
 
+@pytest.mark.slow
 def test_a_pasted_article_becomes_an_item(site):
     draft = draft_of()
     assert add_link(draft, f" {site.url}1.html ")
@@ -26,12 +27,14 @@ def test_a_pasted_article_becomes_an_item(site):
 
 
 @pytest.mark.parametrize(("path", "code"), [("private/2.html", "page.robots"), ("news/", "briefing.link_not_article")])
+@pytest.mark.slow
 def test_a_forbidden_page_or_a_list_is_refused(site, path, code):
     with pytest.raises(Problem, match=code):
         add_link(draft_of(), site.url + path)
     assert not site.asked("private")
 
 
+@pytest.mark.slow
 def test_a_private_address_is_not_dialled_unless_allowed(site, monkeypatch):
     monkeypatch.delenv("CAIFENG_INTRANET")
     with pytest.raises(Problem, match=r"page\.(private|refused)"):

@@ -10,7 +10,7 @@ from caifeng.briefings.word.builtin import builtin_template
 from caifeng.briefings.word.filling import fill
 from caifeng.briefings.word.guarded import check_template, fill_guarded, sample_paper
 from caifeng.limits import DEFAULTS, MIB
-from caifeng.messages import word
+from caifeng.messages import say, word
 from caifeng.records import Problem
 
 PAPER = sample_paper("digest", "zh")
@@ -27,6 +27,13 @@ AS_TYPED = {
     "a remainder in a block": (["{%p if count % 2 == 0 %}", "双", "{%p endif %}"], ["双"]),
     "signs in quotes": (['{{ "R&D <1>" }}'], ["R&D <1>"]),
     "a link among words": (["见{{ items[0].link }}和{{ items[1].link }}。"], ["见https://news.example/1和https://news.example/2。"]),
+    "in Chinese": ([["第{{当年", "期数}}期，｛｛ 编印单位 ｝｝"]], ["第3期，示例单位"]),
+    "items in Chinese": (["{{条目开始}}", "{{序号}}", "{{条目结束}}"], NUMBERS),
+    "a section's items, and then all": (
+        ["{{小节开始}}", "{{小节序号}}:{{条目开始}}{{序号}}{{条目结束}}", "{{小节结束}}",
+         "{{条目开始}}{{序号}}{{条目结束}}"],
+        ["1:12", "2:3", "3:4", "1234"],
+    ),
 }  # fmt: skip
 
 
@@ -48,7 +55,10 @@ FAULTS = {
     "unclosed": ("{{ name }", "unclosed"),
     "misspelt": ("{{ titel }}", "misspelt_name"),
     "misspelt in an item": ("{{ items[0].sorce }}", "misspelt_name"),
-    "unknown, in a branch not taken": ("{% if is_catalogue %}{{ 标题 }}{% endif %}", "unknown_name"),
+    "unknown, in a branch not taken": ("{% if is_catalogue %}{{ 天气 }}{% endif %}", "unknown_name"),
+    "misspelt in Chinese": ("{{印发日}}", "misspelt_name"),
+    "an item's value outside the items": ("{{标题}}", "outside_items"),
+    "a section's value outside the sections": ("{{ section.name }}", "outside_sections"),
     "no end": ("{%p for item in items %}", "no_end"),
     "stray end": ("{%p endif %}", "stray_end"),
     "syntax": ("{{ name unit }}", "syntax"),
@@ -70,6 +80,36 @@ def test_a_fault_names_its_paragraph(text, fault):
     assert raised.value.note.code == f"briefing_template.{fault}"
     assert word(raised.value.note, "zh").startswith(f"模板正文第 3 段“{text}”")
     assert word(raised.value.note, "en").startswith(f'Template, paragraph 3, "{text}"')
+
+
+def test_a_missing_end_is_named_in_the_words_of_its_opening():
+    for opening, end in (("{{条目开始}}", "{{条目结束}}"), ("{%p if note %}", "{%p endif %}")):
+        with pytest.raises(Problem) as raised:
+            fill(template(opening), PAPER)
+        assert end in word(raised.value.note, "zh")
+
+
+def test_the_specimen_on_the_page_is_a_template():
+    for language in ("zh", "en"):
+        filled = fill(template(*say("briefing_word.specimen", language).splitlines()), PAPER)
+        assert "第4条示例信息的标题" in "".join(lines_of(filled))
+
+
+def test_a_chinese_mark_alone_in_its_row_repeats_rows():
+    document = docx.Document()
+    for row, text in zip(document.add_table(3, 2).rows, ("{{条目开始}}", "{{序号}}", "{{条目结束}}"), strict=True):
+        row.cells[0].text = text
+    assert [row.cells[0].text for row in opened(fill(saved(document), PAPER)).tables[0].rows] == NUMBERS
+
+
+def test_a_page_is_that_of_the_last_heading_and_is_left_out_with_none():
+    def body(*paragraphs):
+        return opened(fill(template(*paragraphs), PAPER)).element.body
+
+    both = body("{{条目开始}}{{标题}}{{页码}}{{条目结束}}", "{{条目开始}}{{标题}}{{条目结束}}")
+    assert both.xpath("w:p[1]/w:fldSimple/@w:instr")[0] == r"PAGEREF _item1 \h"
+    assert both.xpath(".//w:bookmarkStart/@w:name") == both.xpath("w:p[2]/w:bookmarkStart/@w:name") != []
+    assert body("{{条目开始}}{{序号}}{{页码}}{{条目结束}}").xpath(".//w:fldSimple") == []
 
 
 def test_a_block_may_not_end_in_another_cell():
@@ -128,6 +168,7 @@ def test_sizes_are_limited():
     assert refusal(padded, upload_bytes=len(padded) - 1).code == "briefing_template.too_large"
 
 
+@pytest.mark.slow
 def test_an_endless_template_is_stopped():
     endless = template("{% for a in range(99999) %}{% for b in range(99999) %}{% endfor %}{% endfor %}")
     assert refusal(endless, template_seconds=2).code == "briefing_template.too_slow"

@@ -22,7 +22,7 @@ from caifeng.store.models.briefings import Briefing, BriefingFile, BriefingItem,
 _TRIES = 10  # each lost to another briefing of the series that was issued at that very moment
 
 
-def next_numbers(series: Series, year: int) -> tuple[int, int]:
+def _next_numbers(series: Series, year: int) -> tuple[int, int]:
     """Within the year, and in all."""
     last = series.briefings.aggregate(in_year=Max("number", filter=Q(year=year)), in_all=Max("total"))
     earlier = series.earlier_number if series.earlier_year == year else 0
@@ -32,7 +32,7 @@ def next_numbers(series: Series, year: int) -> tuple[int, int]:
 def masthead_of(series: Series, day: date) -> Masthead:
     """Of its next issue."""
     closing = series.superiors, series.peers, series.subordinates, series.copies
-    number, total = next_numbers(series, day.year)
+    number, total = _next_numbers(series, day.year)
     return Masthead(series.name, day, language_of(series), series.unit, number, total, *closing)
 
 

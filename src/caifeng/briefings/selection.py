@@ -14,7 +14,7 @@ from caifeng.store.models import Analysis, Pending, Record, Run
 from caifeng.store.models.briefings import Briefing, BriefingItem
 from caifeng.store.reprints import find_reprints, fold
 
-LATE_DAYS = 31  # before a period: how old an article may be and still be news when it is collected
+_LATE_DAYS = 31  # before a period: how old an article may be and still be news when it is collected
 
 _COMMIT_TIME = timedelta(minutes=1)  # a record is stamped a little before it can be read
 
@@ -97,7 +97,7 @@ def _late(draft: Briefing, wanted: Filter) -> QuerySet[Record]:
     past = _earlier_issues(draft).aggregate(first=Min("since"), gathered=Max("gathered"))
     if not (draft.since and past["gathered"]):
         return Record.objects.none()
-    days = {"since": max(past["first"], _before(draft.since, LATE_DAYS)), "until": _before(draft.since, 1)}
+    days = {"since": max(past["first"], _before(draft.since, _LATE_DAYS)), "until": _before(draft.since, 1)}
     rows = news_in(replace(wanted, **days)).filter(collected__gte=past["gathered"])
     # A source's articles from before it was added aren't late news.
     for until, gathered in _earlier_issues(draft).filter(until__gte=days["since"]).values_list("until", "gathered"):
@@ -111,7 +111,7 @@ def _earlier_issues(draft: Briefing) -> QuerySet[Briefing]:
 
 def _with_its_past(draft: Briefing, wanted: Filter) -> QuerySet[Record]:
     """A reprint is known only once it and its original have both been looked at."""
-    since = wanted.since and _before(wanted.since, LATE_DAYS)
+    since = wanted.since and _before(wanted.since, _LATE_DAYS)
     recent = articles_of(news_in(replace(wanted, since=since, keep_undated=True)))
     return recent | Record.objects.filter(pk__in=_taken(draft).values("record"))
 

@@ -27,9 +27,9 @@ def period_of(span: str, today: date) -> Period:
     }[span]
 
 
-def zone_of(user: User | None) -> ZoneInfo:
+def _zone_of(user: User | None) -> ZoneInfo:
     return ZoneInfo(user.zone if user else User().zone)
 
 
 def today_for(user: User | None, now: datetime | None = None) -> date:
-    return (now or timezone.now()).astimezone(zone_of(user)).date()
+    return (now or timezone.now()).astimezone(_zone_of(user)).date()

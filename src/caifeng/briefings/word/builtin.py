@@ -11,7 +11,7 @@ from docx.enum.text import WD_ALIGN_PARAGRAPH as Align
 from docx.oxml.ns import qn
 from docx.shared import Mm, Pt, RGBColor
 
-from caifeng.briefings.word.styles import CLOSING_RULE, MASTHEAD, ORIGIN, element, styled_document
+from caifeng.briefings.word.styles import CLOSING_RULE, CONTENTS_RULE, MASTHEAD, ORIGIN, element, styled_document
 from caifeng.messages import Language, say
 
 _COLUMNS = (("number", 13), ("title", 87), ("source", 30), ("date", 26))  # with their widths in millimetres
@@ -80,8 +80,8 @@ def _digest(writer: _Writer) -> None:
         with writer.block("for section in sections"):
             writer.add("Briefing Contents Section", "{{ section.contents_entry }}", when="section.name")
             with writer.block("for item in section.items"):
-                writer.add("Briefing Contents Item", "{{ item.number }}.\t{{ item.contents_entry }}")
-        writer.add("Briefing Contents Rule")
+                writer.add("Briefing Contents Item", "{{ item.number }}.\t{{ item.contents_entry }}\t{{ item.page }}")
+        writer.add(CONTENTS_RULE)
     with writer.block("for section in sections"):
         writer.add("Heading 1", "{{ section.heading }}", when="section.name")
         with writer.block("for item in section.items"):
@@ -96,7 +96,7 @@ def _catalogue(writer: _Writer) -> None:
     with writer.block("if sections | length > 2"):
         writer.add("Briefing Contents Title", writer.words("contents"))
         with writer.block("for section in sections"):
-            writer.add("Briefing Contents Item", "{{ section.contents_entry }}" + counted)
+            writer.add("Briefing Contents Item", f"{{{{ section.contents_entry }}}}{counted}\t{{{{ section.page }}}}")
     with writer.block("for section in sections"):
         writer.add("Heading 1", "{{ section.heading }}" + counted, when="section.name")
         _table(writer)

@@ -15,7 +15,7 @@ from docxtpl import DocxTemplate
 from caifeng.briefings.paper import Paper
 from caifeng.briefings.word.language import Sandbox, try_tags
 from caifeng.briefings.word.links import Linker, with_marks
-from caifeng.briefings.word.styles import CLOSING_RULE, MASTHEAD, ORIGIN, TEXT_WIDTH, element
+from caifeng.briefings.word.styles import CLOSING_RULE, CONTENTS_RULE, MASTHEAD, ORIGIN, TEXT_WIDTH, element
 from caifeng.briefings.word.tags import tidy_tags, unmasked
 from caifeng.records import Problem
 
@@ -62,7 +62,9 @@ def fill(content: bytes, paper: Paper) -> bytes:
     for _, part in _parts(document):
         linker.resolve(part.element, part)
         _close_cells(part.element)
-    _keep_company(document, ORIGIN, "preceding-sibling::*[1][self::w:p]")
+    linker.drop_lost_pages()
+    for style in (ORIGIN, CONTENTS_RULE):
+        _keep_company(document, style, "preceding-sibling::*[1][self::w:p]")
     _keep_company(document, CLOSING_RULE, _LAST_LINES)
     _set_properties(document.core_properties, paper)
     document.save(saved := BytesIO())

@@ -13,6 +13,7 @@ from jinja2.exceptions import SecurityError
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 
 from caifeng.briefings.paper import Paper
+from caifeng.briefings.word.chinese_names import BLOCKS, VALUES
 from caifeng.briefings.word.tags import Tag
 
 _BELONGS_TO = {"endfor": ("for",), "endif": ("if",), "elif": ("if",), "else": ("if", "for")}
@@ -78,7 +79,15 @@ def _check_blocks(tags: Sequence[Tag]) -> None:
             if word.startswith("end"):
                 opened.pop()
     if opened:
-        opened[-1].place.refuse("no_end", name=f"end{_keyword(opened[-1])}")
+        _refuse_unended(opened[-1])
+
+
+def _refuse_unended(tag: Tag) -> None:
+    names = list(BLOCKS)  # each opening, then its end
+    for opening, end in zip(names[::2], names[1::2], strict=True):
+        if opening in tag.place.text:
+            tag.place.refuse("no_end", tag=f"{{{{{end}}}}}")
+    tag.place.refuse("no_end", tag=f"{{%p end{_keyword(tag)} %}}")
 
 
 def _keyword(tag: Tag) -> str:
@@ -96,7 +105,9 @@ def _check_names(tree: nodes.Template, tags: Sequence[Tag], values: Paper) -> No
 
 def _refuse(tag: Tag, error: Exception) -> None:
     if isinstance(error, _UnknownName):
-        if close := get_close_matches(error.name, error.known, 1):
+        if error.name in ("item", "section"):
+            tag.place.refuse(f"outside_{error.name}s")
+        if close := get_close_matches(error.name, [*error.known, *VALUES, *BLOCKS], 1):
             tag.place.refuse("misspelt_name", name=error.name, meant=close[0])
         tag.place.refuse("unknown_name", name=error.name)
     if isinstance(error, SecurityError):

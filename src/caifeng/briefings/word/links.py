@@ -18,7 +18,7 @@ from caifeng.briefings.word.styles import element
 
 # Non-characters, which `paper` keeps out of the text.
 _OPEN, _MIDDLE, _CLOSE, _NOTHING = "\ufdd0\ufdd1\ufdd2\ufdd3"
-_MARKED = re.compile(f"{_OPEN}(url|to|at)(\\w+){_MIDDLE}([^{_OPEN}{_CLOSE}]*){_CLOSE}")
+_MARKED = re.compile(f"{_OPEN}(url|to|at|page)(\\w+){_MIDDLE}([^{_OPEN}{_CLOSE}]*){_CLOSE}")
 _LEFT_OVER = re.compile(f"{_OPEN}\\w*|[{_MIDDLE}{_CLOSE}{_NOTHING}]")
 _ESCAPED_BRACE = re.compile(r"(?<=[{}%])(?=_[{}%])")  # docxtpl would turn a site's `{_{` into `{{`
 _NEW_PARAGRAPH = "\a"  # to docxtpl
@@ -34,7 +34,8 @@ class Linker:
     def __init__(self, paper: Paper) -> None:
         self._urls = {str(item["number"]): item["url"] for item in paper["items"]}
         self._numbers = count(100_000)  # clear of the template's own bookmarks and relationships
-        self._bookmarks: set[str] = set()
+        self._bookmarks: dict[str, list[Any]] = {}
+        self._pages: list[tuple[str, Any]] = []
 
     def resolve(self, root: Any, part: Any) -> None:
         for text in list(root.iter(qn("w:t"))):
@@ -42,6 +43,12 @@ class Linker:
                 text = self._split(text, mark, part)
         for text in root.iter(qn("w:t")):
             text.text = _LEFT_OVER.sub("", text.text or "")
+
+    def drop_lost_pages(self) -> None:
+        """Word would print an error for the page of a heading that the template leaves out."""
+        for name, field in self._pages:
+            if name not in self._bookmarks:
+                field.getparent().remove(field)
 
     def _split(self, text: Any, mark: re.Match[str], part: Any) -> Any:
         """Give the marked words a run of their own. Returns the text that follows them, if any does."""
@@ -58,10 +65,13 @@ class Linker:
 
     def _wrapped(self, run: Any, kind: str, name: str, part: Any) -> list[Any]:
         number = next(self._numbers)
-        if kind == "at" and name not in self._bookmarks:
-            self._bookmarks.add(name)
-            return [element("bookmarkStart", id=number, name=f"_{name}"), run, element("bookmarkEnd", id=number)]
-        if kind == "to":
+        if kind == "at":
+            return self._bookmarked(run, name, number)
+        if kind == "page":
+            # Only a word processor knows the page, and one that doesn't work it out shows nothing, not a guess.
+            link = element("fldSimple", instr=f"PAGEREF _{name} \\h")
+            self._pages.append((name, link))
+        elif kind == "to":
             link = element("hyperlink", anchor=f"_{name}")
         elif kind == "url" and (url := _target(self._urls.get(name, ""))):
             link = element("hyperlink")
@@ -72,12 +82,21 @@ class Linker:
         link.append(run)
         return [link]
 
+    def _bookmarked(self, run: Any, name: str, number: int) -> list[Any]:
+        """A heading that is printed twice stands first in the contents."""
+        for earlier in self._bookmarks.get(name, ()):
+            earlier.getparent().remove(earlier)
+        start, end = element("bookmarkStart", id=number, name=f"_{name}"), element("bookmarkEnd", id=number)
+        self._bookmarks[name] = [start, end]
+        return [start, run, end]
+
 
 def _marked_section(section: Paper) -> Paper:
     name, section = f"section{section['number']}", _prepared(section)
     return section | {
         "heading": _marked("at", name, section["heading"]),
         "contents_entry": _marked("to", name, section["heading"]),
+        "page": _marked("page", name, _NOTHING),
         "items": [_marked_item(_prepared(item)) for item in section["items"]],
     }
 
@@ -87,6 +106,7 @@ def _marked_item(item: Paper) -> Paper:
     return item | {
         "heading": _marked("at", f"item{number}", title),
         "contents_entry": _marked("to", f"item{number}", title),
+        "page": _marked("page", f"item{number}", _NOTHING),
         "linked_title": _marked("url", number, title),
         "link": _marked("url", number, item["url"]),
     }

@@ -19,8 +19,9 @@ from caifeng.messages import Language
 ORIGIN = "Briefing Origin"
 MASTHEAD = "Briefing Masthead"
 CLOSING_RULE = "Briefing Closing Rule"
+CONTENTS_RULE = "Briefing Contents Rule"
 TEXT_WIDTH = Mm(156)
-RED = "E60012"
+_RED = "E60012"
 
 _LATIN = "Times New Roman"
 _COMMON_FONTS = {"title": "宋体", "body": "仿宋", "kai": "楷体", "hei": "黑体", "song": "宋体"}
@@ -59,13 +60,13 @@ _LOOKS = {
     "Heading 1": _Look("hei", 16, 28.5, before=18, after=6, keeps_with_next=True),
     "Heading 2": _Look("title", 22, 32, Align.CENTER, before=16, after=10, keeps_with_next=True),
     "Footer": _Look("song", 14, 18),
-    MASTHEAD: _Look("title", 54, 72, Align.CENTER, before=36, after=12, colour=RED),
+    MASTHEAD: _Look("title", 54, 72, Align.CENTER, before=36, after=12, colour=_RED),
     "Briefing Issue": _Look("kai", 16, 28.5, Align.CENTER),
     "Briefing Unit": _Look("body", 16, 28.5, before=26, after=18),
     "Briefing Note": _Look("kai", 16, 28.5, Align.JUSTIFY, indent=2),
     "Briefing Contents Title": _Look("hei", 18, 30, Align.CENTER, before=16, after=6, keeps_with_next=True),
     "Briefing Contents Section": _Look("hei", 14, 26, before=4, keeps_with_next=True),
-    "Briefing Contents Rule": _Look("body", 8, 8, after=6),
+    CONTENTS_RULE: _Look("body", 8, 8, after=6),
     "Briefing Contents Item": _Look("body", 14, 26, hanging=2),
     ORIGIN: _Look("kai", 14, 26, Align.RIGHT, keeps_with_next=True),
     "Briefing Link": _Look("song", 10.5, 14, Align.RIGHT, after=6, colour="1F4E99"),
@@ -89,8 +90,9 @@ def styled_document(language: Language, has_official_fonts: bool) -> Document:
         _set_paragraph(style, look, language)
     styles = document.styles
     styles["Briefing Unit"].paragraph_format.tab_stops.add_tab_stop(TEXT_WIDTH, WD_TAB_ALIGNMENT.RIGHT)
-    _add_rule(styles["Briefing Unit"], "bottom", RED, 20)
-    _add_rule(styles["Briefing Contents Rule"], "bottom", RED, 6)
+    _add_page_column(styles["Briefing Contents Item"].paragraph_format)
+    _add_rule(styles["Briefing Unit"], "bottom", _RED, 20)
+    _add_rule(styles[CONTENTS_RULE], "bottom", _RED, 6)
     _add_rule(styles[CLOSING_RULE], "bottom", "000000", 8)
     _add_rule(styles["Briefing Copies"], "top", "000000", 8)
     for level in (0, 1):
@@ -167,6 +169,12 @@ def _set_paragraph(style: Any, look: _Look, language: Language) -> None:
         style.element.pPr.ind.set(qn("w:firstLineChars"), str(look.indent * 100))
     elif look.indent:
         form.alignment, form.space_after = Align.LEFT, Pt(7)
+
+
+def _add_page_column(form: Any) -> None:
+    """With no leader, which would lead to nothing until a word processor has worked the pages out."""
+    form.tab_stops.add_tab_stop(form.left_indent)
+    form.tab_stops.add_tab_stop(TEXT_WIDTH, WD_TAB_ALIGNMENT.RIGHT)
 
 
 def _add_rule(style: Any, side: str, colour: str, eighths_of_a_point: int) -> None:

@@ -2,13 +2,13 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import accumulate
 from typing import Any, NoReturn, get_args
 
 from docx.oxml.ns import qn
 
+from caifeng.briefings.word.chinese_names import BLOCKS, VALUES, statement_of
 from caifeng.messages import Language, say
 from caifeng.records import Problem
 
@@ -52,7 +52,10 @@ class Tag:
 def tidy_tags(root: Any, part: str) -> list[Tag]:
     """Rewrite each placeholder whole, in the run where it begins."""
     paragraphs = [(paragraph, texts) for paragraph in root.iter(qn("w:p")) if (texts := _own_texts(paragraph))]
-    return [tag for number, found in enumerate(paragraphs, 1) for tag in _tidy(*found, part, number)]
+    tags: list[Tag] = []
+    for number, (paragraph, texts) in enumerate(paragraphs, 1):
+        _tidy(paragraph, texts, Place(part, number, "".join(text.text for text in texts)), tags)
+    return tags
 
 
 def unmasked(xml: str) -> str:
@@ -70,25 +73,42 @@ def _own_texts(paragraph: Any) -> list[Any]:
     ]
 
 
-def _tidy(paragraph: Any, texts: list[Any], part: str, number: int) -> Iterator[Tag]:
-    whole = "".join(text.text for text in texts)
-    place, matches, rest = Place(part, number, whole), list(_TAG.finditer(whole)), _TAG.sub("", whole)
+def _tidy(paragraph: Any, texts: list[Any], place: Place, tags: list[Tag]) -> None:
+    """Adds the paragraph's tags to those before it."""
+    matches, rest = list(_TAG.finditer(place.text)), _TAG.sub("", place.text)
     if _OPENING.search(rest) or "}}" in rest or "%}" in rest or "{#" in rest:
         place.refuse("unclosed")
     is_alone = len(matches) == 1 and not rest.strip()
-    found = [_read(match, paragraph, place, is_alone) for match in matches]
+    spellings = []
+    for match in matches:
+        tag, written = _read(*_code(match, paragraph, tags), paragraph, place, is_alone)
+        tags.append(tag)
+        spellings.append(written)
     starts = [0, *accumulate(len(text.text) for text in texts)]
-    for match, (_, written) in reversed(list(zip(matches, found, strict=True))):
+    for match, written in reversed(list(zip(matches, spellings, strict=True))):
         _overwrite(texts, starts, match.start(), match.end(), written)
-    return (tag for tag, _ in found)
 
 
-def _read(match: re.Match[str], paragraph: Any, place: Place, is_alone: bool) -> tuple[Tag, str]:
+def _code(match: re.Match[str], paragraph: Any, earlier: list[Tag]) -> tuple[str, bool]:
+    """In Jinja's words, and whether it is a statement."""
+    if match[2] is not None:
+        return _plain(match[2]), True
+    code = _plain(match[1])
+    if (name := "".join(code.split())) not in BLOCKS:
+        return VALUES.get(name, code), False
+    statement = statement_of(name, [tag.code for tag in earlier if tag.is_statement])
+    return f"tr {statement}" if _has_its_row(paragraph, match) else statement, True
+
+
+def _has_its_row(paragraph: Any, match: re.Match[str]) -> bool:
+    row = next(paragraph.iterancestors(qn("w:tr")), None)
+    return row is not None and "".join(text.text or "" for text in row.iter(qn("w:t"))).strip() == match[0]
+
+
+def _read(code: str, is_statement: bool, paragraph: Any, place: Place, is_alone: bool) -> tuple[Tag, str]:
     """The tag, and how docxtpl must see it."""
-    if match[2] is None:
-        tag = Tag(_plain(match[1]), False, paragraph, place)
-        return tag, f"{{{{ {_masked(tag.code)} }}}}"
-    code = _plain(match[2])
+    if not is_statement:
+        return Tag(code, False, paragraph, place), f"{{{{ {_masked(code)} }}}}"
     stated = _SCOPE.match(code)
     scope, code = (stated[1].lower(), code[stated.end() :]) if stated else ("p" if is_alone else "", code)
     if not scope:

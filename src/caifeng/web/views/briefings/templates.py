@@ -9,6 +9,7 @@ from django.views.decorators.http import require_POST
 
 from caifeng.briefings.paper import KINDS
 from caifeng.briefings.series import add_template, remove_template
+from caifeng.briefings.word.chinese_names import VALUES
 from caifeng.messages import catalogue
 from caifeng.store.access import editable, may_edit
 from caifeng.store.collecting import office_limits
@@ -36,13 +37,17 @@ def templates(request: Request) -> HttpResponse:
             return redirect("word-templates")
     known = WordTemplate.objects.defer("content").select_related("owner").prefetch_related("series").order_by("-id")
     rows = [(template, may_edit(request.user, template.owner_id, "briefings")) for template in known]
-    return render(request, "briefings/templates.html", {"form": form, "rows": rows, "placeholders": _placeholders()})
+    return render(request, "briefings/templates.html", {"form": form, "rows": rows, **_placeholders()})
 
 
-def _placeholders() -> list[tuple[str, str]]:
+def _placeholders() -> dict[str, list[tuple[str, str]]]:
     """`item__title` is the entry of `item.title`."""
-    entries = catalogue("briefing_placeholder").items()
-    return [(f"{{{{ {name.replace('__', '.')} }}}}", entry[language()]) for name, entry in entries]
+    meanings = {name.replace("__", "."): entry[language()] for name, entry in catalogue("briefing_placeholder").items()}
+    chinese = VALUES if language() == "zh" else {}
+    return {
+        "placeholders": [(f"{{{{ {name} }}}}", meaning) for name, meaning in meanings.items()],
+        "in_chinese": [(f"{{{{{word}}}}}", meanings[name]) for word, name in chinese.items()],
+    }
 
 
 @needs("briefings")
