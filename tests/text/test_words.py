@@ -102,3 +102,25 @@ def test_an_english_keyword_does_not_break_off():
 
 def test_a_mail_address_gives_no_keyword():
     assert keywords("Lighthouses, events@harbour.example", count=3) == ["Lighthouses"]
+
+
+NAMES = {
+    "its first character is a verb": ("望舒市新增高新技术企业", "望舒市", "舒市"),
+    "a preposition sticks to it": ("记者从望舒市获悉", "望舒市", "舒市"),
+    "its ending stands alone": ("朝露市发布人工智能方案", "朝露市", "朝露"),
+    "in single characters": ("由道真自治县主办", "道真自治县", "自治县"),
+    "an office's short name": ("县人社局到中学指导", "县人社局", "社局"),
+    "a counter is no part of it": ("通报3起科研案件", "科研案件", "起科研案件"),
+    "a verb is no name": ("材料报送县政府", "县政府", "报送县"),
+}
+
+
+@pytest.mark.parametrize(("text", "name", "piece"), NAMES.values(), ids=NAMES)
+def test_a_name_is_not_cut(text, name, piece):
+    found = keywords(text, count=10)
+    assert name in found and piece not in found
+
+
+def test_a_prefix_is_not_left_behind():
+    found = keywords("启动大模型赋能政务服务试点。", "开展大模型赋能政务服务试点", 4)
+    assert [keyword for keyword in found if "模型" in keyword] == ["大模型赋能"]

@@ -16,9 +16,9 @@ from caifeng.text.words import MAX_CHARACTERS, PLAIN, Glossary, is_function_word
 Method = Literal["salience", "textrank"]
 
 OVERLAP = 0.6  # what is left of a phrase's weight once a part of it, or a longer form, is chosen
-SHORTLIST = 50
-FULLER = 0.7  # of a keyword's texts must have a longer form, for that to be shown instead
-LEAST_USES = 5  # before a character that precedes them all is taken for a part of the keyword
+_SHORTLIST = 50
+_FULLER = 0.7  # of a keyword's texts must have a longer form, for that to be shown instead
+_LEAST_USES = 5  # before a character that precedes them all is taken for a part of the keyword
 _HAN_END = re.compile(f"[{HAN}]{{2}}$")
 
 
@@ -75,7 +75,7 @@ def common_keywords(
     totals, uses, spellings = defaultdict[str, float](float), Counter[str](), dict[str, str]()
     texts = list(texts)
     for title, body in texts:
-        found = weighted_keywords(body, title, SHORTLIST, method=method, glossary=glossary, frequencies=frequencies)
+        found = weighted_keywords(body, title, _SHORTLIST, method=method, glossary=glossary, frequencies=frequencies)
         for keyword in found:
             totals[keyword.key] += math.sqrt(keyword.weight)
             uses[keyword.key] += 1
@@ -89,9 +89,9 @@ def common_keywords(
 def _with_its_start(keyword: str, texts: list[tuple[str, str]], glossary: Glossary) -> str:
     """An unknown name loses its first character when that is a word too, as 望 of 望舒县. It then always precedes."""
     uses = [use for parts in texts for part in parts for use in _before(keyword, part[:MAX_CHARACTERS])]
-    if len(uses) < LEAST_USES or len({use[-1:] for use in uses}) > 1 or not _HAN_END.search(uses[0] + keyword[0]):
+    if len(uses) < _LEAST_USES or len({use[-1:] for use in uses}) > 1 or not _HAN_END.search(uses[0] + keyword[0]):
         return keyword
-    for use in uses[:LEAST_USES]:
+    for use in uses[:_LEAST_USES]:
         word = next((word for word in segment(use + keyword, glossary) if word.end == len(use)), None)
         if not word or len(word.text) > 1 or is_function_word(word) or word.text in glossary.ignored:
             return keyword
@@ -104,7 +104,7 @@ def _before(keyword: str, text: str) -> list[str]:
 
 def _fullest(key: str, uses: Counter[str]) -> str:
     """The longest phrase that a keyword is nearly always a part of: 青澜市图书馆 for 市图书馆."""
-    least = max(FULLER * uses[key], 2)
+    least = max(_FULLER * uses[key], 2)
     forms = (other for other in uses if uses[other] >= least and key in other and not _novelty(key, other, 0))
     return max(forms, key=len, default=key)
 

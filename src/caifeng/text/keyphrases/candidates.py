@@ -5,11 +5,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from caifeng.text.folding import HAN, normalise
+from caifeng.text.keyphrases.names import with_whole_names
 from caifeng.text.vocabulary import load
 from caifeng.text.words import TERM, Glossary, Word, is_content, is_function_word, segment
 
 MAX_WORDS = 4
-MAX_LENGTH = 10
+_MAX_LENGTH = 10
 # A form's or a notice's own words, such as 联系电话： or "Venue:" at the start of a line.
 _LABEL = re.compile(rf"(?<=\n)[ \u3000]*(?:[{HAN}]{{2,5}}|[A-Z][a-z]+(?: [A-Za-z]+)?) ?[:：]")
 
@@ -21,6 +22,7 @@ class Candidate:
     position: int  # of its first use, in words
     count: int = 0
     whole: int = 0  # uses that are not a part of a longer run
+    clipped: int = 0  # uses that leave behind a prefix, as 模型 does of 大模型
     in_title: bool = False
     quoted: bool = False
     settings: set[str] = field(default_factory=set)  # the runs that it occurs in
@@ -33,16 +35,18 @@ class Candidate:
 def find_candidates(title: str, body: str, glossary: Glossary) -> tuple[dict[str, Candidate], list[list[Word]]]:
     """Candidates by their normalised text, and the runs of words that they came from."""
     text = title + _LABEL.sub(lambda label: "" if label[0].strip(" :：") not in title else label[0], f"\n{body}")
-    runs = list(_runs(segment(text, glossary), text, glossary))
+    runs = list(_runs(with_whole_names(segment(text, glossary)), text, glossary))
     found: dict[str, Candidate] = {}
     position = 0
     for run in runs:
         setting = text[run[0].start : run[-1].end]
+        prefixed = {word.end for word in run if word.text in load("phrases")["prefixes"]}
         for words in _phrases(run):
             start, end = words[0].start, words[-1].end
             candidate = found.setdefault(normalise(text[start:end]), Candidate(text[start:end], words, position))
             candidate.count += 1
             candidate.whole += len(words) == len(run)
+            candidate.clipped += start in prefixed
             candidate.settings.add(setting)
             candidate.in_title |= start < len(title)
             candidate.quoted |= normalise(text[start - 1 : start] + text[end : end + 1]) in ('""', "《》")
@@ -53,8 +57,8 @@ def find_candidates(title: str, body: str, glossary: Glossary) -> tuple[dict[str
 def _runs(words: list[Word], text: str, glossary: Glossary) -> Iterator[list[Word]]:
     """Stretches of words that no punctuation or function word interrupts."""
     run: list[Word] = []
-    for word in words:
-        usable = _usable(word, glossary)
+    for place, word in enumerate(words):
+        usable = _usable(word, glossary) and not (place and _counts(words[place - 1], word))
         if run and not (usable and _adjoins(run[-1], word, text)):
             yield from _trimmed(run)
             run = []
@@ -78,6 +82,11 @@ def _usable(word: Word, glossary: Glossary) -> bool:
         return is_content(word, glossary)
     affix = word.text in lists["prefixes"] or word.text in lists["suffixes"]
     return affix or not (is_function_word(word) or word.text in lists["breaks"])
+
+
+def _counts(number: Word, word: Word) -> bool:
+    """As 起 does in 3起案件, whatever jieba takes it for."""
+    return len(word.text) == 1 and word.tag != TERM and number.end == word.start and number.text.isdecimal()
 
 
 def _adjoins(before: Word, after: Word, text: str) -> bool:
@@ -112,7 +121,7 @@ def _closes(word: Word) -> bool:
 def _fits(words: list[Word]) -> bool:
     if len(words) == 1:
         return len(words[0].text) > 1 or words[0].tag == TERM
-    return _length(words) <= MAX_LENGTH
+    return _length(words) <= _MAX_LENGTH
 
 
 def _length(words: list[Word]) -> int:

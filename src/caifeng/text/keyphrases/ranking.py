@@ -8,9 +8,9 @@ from statistics import fmean
 from caifeng.text.keyphrases.candidates import Candidate
 from caifeng.text.words import TERM, Word, rarity
 
-DAMPING = 0.85
-ROUNDS = 20
-BY_LENGTH = {1: 0.25, 2: 0.3, 3: 0.8, 4: 1.0, 5: 0.65, 6: 0.6}  # in characters; longer ones are seldom terms
+_DAMPING = 0.85
+_ROUNDS = 20
+_BY_LENGTH = {1: 0.25, 2: 0.3, 3: 0.8, 4: 1.0, 5: 0.65, 6: 0.6}  # in characters; longer ones are seldom terms
 
 
 def by_salience(candidates: dict[str, Candidate]) -> dict[str, float]:
@@ -44,6 +44,8 @@ def _independence(candidate: Candidate) -> float:
         return 0.3  # English has no tags here to show that "digital public" breaks off
     if candidate.whole:
         return 1
+    if candidate.clipped == candidate.count:
+        return 0.15
     return 0.4 if len(candidate.settings) == 1 < candidate.count else 0.55
 
 
@@ -52,7 +54,7 @@ def _shape(candidate: Candidate) -> float:
     if len(words) == 1 and words[0].tag == TERM:
         return 2
     unusual = 0.5 + fmean(rarity(word.text) for word in words)
-    length = BY_LENGTH.get(candidate.length, 0.2)
+    length = _BY_LENGTH.get(candidate.length, 0.2)
     opening = 0.65 if words[0].tag == "v" or len(words[0].text) == 1 else 1
     closing = 1 if words[-1].tag[0] in "nvlej" or words[-1].tag == TERM else 0.5
     return unusual * length * opening * closing
@@ -70,7 +72,7 @@ def _neighbours(words: list[str]) -> dict[str, Counter[str]]:
 def _pagerank(links: dict[str, Counter[str]]) -> dict[str, float]:
     totals = {word: others.total() for word, others in links.items()}
     ranks = dict.fromkeys(links, 1.0)
-    for _ in range(ROUNDS):
-        shares = {word: DAMPING * rank / totals[word] for word, rank in ranks.items()}
-        ranks = {word: 1 - DAMPING + sum(shares[b] * n for b, n in others.items()) for word, others in links.items()}
+    for _ in range(_ROUNDS):
+        shares = {word: _DAMPING * rank / totals[word] for word, rank in ranks.items()}
+        ranks = {word: 1 - _DAMPING + sum(shares[b] * n for b, n in others.items()) for word, others in links.items()}
     return ranks
