@@ -85,6 +85,48 @@ PAGES = {
             ("w.gpkg", "Wells", None, None, None, None, "GeoPackage", None),
         ],
     ),
+    "table with bare scales and states": (
+        """<h1>United States Maps</h1><table><tr><th>Quadrangle<th>State<th>Scale<th>Date<th>Scanned
+        <tr><td><a href="1.pdf">Lebanon</a><td>NH<td>24000<td>1959<td>2011
+        <tr><td><a href="2.pdf">Jordan Valley</a><td>Oregon<td>62,500<td><td>2012
+        <tr><td><a href="3.pdf">Atlanta</a><td>GA<td>24000<td>1964<td>2012</table>""",
+        [
+            ("1.pdf", "Lebanon", "US-NH", 1959, 24000, None, "PDF", None),
+            ("2.pdf", "Jordan Valley", "US-OR", None, 62500, None, "PDF", None),
+            ("3.pdf", "Atlanta", "g4180439", 1964, 24000, None, "PDF", None),
+        ],
+    ),
+    "a page for one map": (
+        """<h1>Plan of Dublin</h1><dl><dt>Date<dd>[1821]<dt>Scale<dd>ca. 1:7,920<dt>Language<dd>English
+        <dt>Digitised<dd>2016</dl><p><a href="1.jpg">Download full image</a> (12 MB)<div>Since 1999</div>""",
+        [("1.jpg", "Plan of Dublin", "g2964574", 1821, 7920, None, "JPEG", 12 * M)],
+    ),
+    "a page for one map, as a table": (
+        """<h1>示例图书馆</h1><h2>云南省全图</h2><table><tr><td>出版年<td>1936<tr><td>比例尺<td>100万
+        <tr><td>索书号<td>1902<tr><td>全文<td><a href="1.pdf">下载</a></table>""",
+        [("1.pdf", "云南省全图", "CN-YN", 1936, 10**6, None, "PDF", None)],
+    ),
+    "a page for one model": (
+        '<h1>Tokyo Tower</h1><dl><dt>Year<dd>1930<dt>Scale<dd>1:350</dl><a href="1.pdf">PDF</a>',
+        [],
+    ),
+    "a page for one thesis": (
+        '<h1>云南土地利用</h1><p>年份：2019<p>地区：云南<p>摘要：使用1:5万地形图<p><a href="1.pdf">下载</a>',
+        [],
+    ),
+    "days of posting": (
+        """<h1>老地图</h1><ul><li><a href="1.jpg">民国十八年江苏全图</a> 2019年3月2日
+        <li><a href="2.jpg">重庆街道图</a> 浏览 2011</ul>""",
+        [
+            ("1.jpg", "民国十八年江苏全图", "CN-JS", 1929, None, None, "JPEG", None),
+            ("2.jpg", "重庆街道图", "CN-CQ", None, None, None, "JPEG", None),
+        ],
+    ),
+    "a sheet's number before its name": (
+        '<h1>地质图</h1><table><tr><td>J-50-01<td>北京幅<td>1:20万<td><a href="1.zip">下载</a></table>',
+        [("1.zip", "北京幅", "CN-BJ", None, 200000, None, "ZIP", None)],
+    ),
+    "a page for one book": ('<h1>中国地图学史</h1><p>出版年：1998<p>出版社：示例社<p><a href="1.pdf">下载</a>', []),
     "news with attachments": (
         f"""<h1>关于公布新版地图的通知</h1>{PROSE}<p><a href="1.pdf">附件1：成都市地图</a></p>
         <p>附件2：<a href="2.jpg">成都市交通图</a></p><p><a href="3.pdf">四川省2020年名单</a></p>""",
@@ -168,6 +210,15 @@ def test_an_ordinary_page_fails_the_first_test():
         ("opens 1:30, 1/2020", None, None),
         ("1:50,000 and 1:25,000; 1901, 1932", None, None),
         ("surveyed 1901, published 1932", None, 1932),
+        ("一万二千分之一", 12000, None),
+        ("二万五分之一", 25000, None),
+        ("1:2万5千 1940", 25000, 1940),
+        ("one inch to 16 miles, 1890", 1013760, 1890),
+        ("half inch to the mile; 1/4 inch to 1 mile", None, None),
+        ("下载次数：1890 | 1932次", None, None),
+        ("1914. Scanned 2011", None, 1914),
+        ("Updated 12 March 2024", None, None),
+        ("2000国家大地坐标系, GDA 2020, 1500 m", None, None),
         ("上传于 2023-05-01", None, None),
     ],
 )

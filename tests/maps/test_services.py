@@ -4,7 +4,11 @@ import pytest
 
 from caifeng import extract, messages
 from caifeng.extract.maps.addresses import service_addresses
-from caifeng.records import Box, MapLayer, Problem
+from caifeng.extract.maps.layers import layer_region, layer_year
+from caifeng.extract.maps.pages import service_links
+from caifeng.extract.page import ParsedPage
+from caifeng.records import Box, MapLayer, MapService, Problem
+from caifeng.text.places import gazetteer
 
 REST = "https://geo.example/arcgis/rest/services"
 OWS = 'xmlns:ows="http://www.opengis.net/ows/1.1"'
@@ -170,6 +174,7 @@ ADDRESSES = {
     f"{REST}/a/b/MapServer/3/query?where=1": [f"{REST}/a/b/MapServer?f=json"],
     f"{REST}/": [f"{REST}?f=json"],
     f"{REST}/a/GPServer": [],
+    "https://geo.example/m/wms130/China": ["https://geo.example/m/wms130/China?service=WMS&request=GetCapabilities"],
     "https://geo.example/ows?service=CSW&request=GetCapabilities": [],
     "https://news.example/wcs/2020/1.html": [],
     "https://news.example/windows/shows": [],
@@ -187,3 +192,43 @@ def test_identity_is_the_services_own():
     others = ["https://geo.example/g/wfs", "https://geo.example/g/wms?map=b"]
     identities = [service_addresses(url)[0].identity for url in same + others]
     assert identities[0] == identities[1] and len(set(identities)) == 3
+
+
+def test_an_address_written_out_counts_as_a_link():
+    page = ParsedPage(
+        """<p>地址：https://geo.example/a/wfs。<input value="https://geo.example/b/wms?">
+        <script>base("https://tiles.example/wmts")</script>""",
+        "https://geo.example/",
+    )
+    assert service_links(page) == ["https://geo.example/a/wfs", "https://geo.example/b/wms"]
+
+
+@pytest.mark.parametrize(
+    ("about", "title", "publisher"),
+    [
+        ({"Title": "D:/work/roads.mxd", "Author": "Administrator"}, "Roads", None),
+        ({"Title": "道路", "Author": "示例测绘院"}, "道路", "示例测绘院"),
+    ],
+)
+def test_a_desktop_file_and_its_account_are_no_title_and_publisher(about, title, publisher):
+    reply = json.dumps({"mapName": "Layers", "documentInfo": about, "layers": []})
+    service = extract.map_service(reply, f"{REST}/Roads/MapServer")
+    assert (service.title, service.publisher) == (title, publisher)
+
+
+CITATION = "Sea ice trends. 1999. Boulder, Colorado: Example Data Center. " + "It was made from soundings. " * 6
+
+
+@pytest.mark.parametrize(
+    ("title", "region", "year"),
+    [
+        ("Nepal_cover_2010", "NP", 2010),
+        ("Contour 1500", None, None),
+        ("DLG 1:2000", None, None),
+        (CITATION, None, None),
+    ],
+)
+def test_a_layers_region_and_year(title, region, year):
+    layer = MapLayer("a", title)
+    found = layer_region(layer, MapService("WMS", "1.3.0"), gazetteer()), layer_year(layer)
+    assert [each and each[0] for each in found] == [region, year]

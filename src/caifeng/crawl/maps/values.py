@@ -4,7 +4,7 @@ import re
 from dataclasses import asdict, astuple
 from typing import Any
 
-from caifeng.extract.maps.layers import layer_region
+from caifeng.extract.maps.layers import layer_region, layer_year
 from caifeng.records import Evidence, ListedMap, MapLayer, MapService, Record
 from caifeng.text.places import Gazetteer
 
@@ -34,8 +34,10 @@ def file_record(about: Description, places: Gazetteer, flags: list[str]) -> Reco
 
 def layer_record(layer: MapLayer, service: MapService, url: str, places: Gazetteer, flags: list[str]) -> Record:
     code, found = layer_region(layer, service, places) or (None, None)
-    evidence = [found] if found else []
+    year, dated = layer_year(layer) or (None, None)
+    evidence = [each for each in (found, dated) if each]
     values = _region(code, evidence, places) | {
+        "year": year,
         "name": layer.name,
         "service": service.service,
         "version": service.version,

@@ -13,7 +13,9 @@ _REQUESTS = {
 }
 _HINT = re.compile(r"w(?:[mfc]s|mts)|/ows|mapserv|/rest/services|request=(?:get|describe)")
 _ENDPOINT = re.compile(
-    r"/(wms|wfs|wcs|wmts|ows|(?:qgis_)?mapserv(?!er))(?:server|\.(?:f?cgi|php|ashx|axd|exe))?/?$", re.I
+    r"/(wms|wfs|wcs|wmts|ows|(?:qgis_)?mapserv(?!er))"
+    r"(?:server|\.(?:f?cgi|php|ashx|axd|exe)|1[0-3][01](?:/[^/.]+)?)?/?$",  # SuperMap's is /wms130/China
+    re.I,
 )
 _TILE_DOCUMENT = re.compile(r"/WMTSCapabilities\.xml$", re.I)
 _ARCGIS = re.compile(r"(.*?/rest/services/.+?)/(Map|Feature|Image)Server(?:/.*)?", re.I)

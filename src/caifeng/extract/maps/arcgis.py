@@ -15,7 +15,9 @@ Json = dict[str, Any]
 _SERVICES = ("MapServer", "FeatureServer", "ImageServer")
 _ADDRESS = re.compile(rf"([^/]+)/({'|'.join(_SERVICES)})(?![^/?#])", re.I)
 _DIRECTORY = re.compile(r"[^?#]*?/rest/services(?![^/?#])", re.I)
-_UNTITLED = {"Layers", "Map", "图层", "地图"}  # what the desktop program calls a map until its author renames it
+# What the desktop program calls a map until its author renames it, and the account of whoever saved it.
+_UNTITLED = re.compile(r"Layers|Map\d*|Untitled|图层|地图|无标题|.*\.(?i:mxd|aprx|msd|mapx)")
+_ACCOUNT = re.compile(r"(?![A-Z]+$)[\w.\\-]+|ADMIN|USER", re.ASCII)
 _LOGIN_CODES = (401, 403, 498, 499)
 _WKT_SYSTEMS = {'GEOGCS["GCS_WGS_1984"': "EPSG:4326", 'GEOGCS["GCS_China_Geodetic_Coordinate_System_2000"': "EPSG:4490"}
 
@@ -32,10 +34,11 @@ def read_arcgis(reply: Json, url: str) -> MapService:
     address = _ADDRESS.search(url)
     about = _part(reply, "documentInfo")
     names = [_text(about, "Title"), _text(reply, "mapName"), _text(reply, "name"), address and unquote(address[1])]
-    title = next((name for name in names if name and name not in _UNTITLED), None)
+    title = next((name for name in names if name and not _UNTITLED.fullmatch(name)), None)
     abstract = _text(reply, "serviceDescription") or _text(reply, "description") or _text(about, "Comments")
     service = _service_type(reply, address[2] if address else "")
-    return MapService(service, version, title, abstract, _text(about, "Author"), _layers(reply, abstract))
+    author = author if (author := _text(about, "Author")) and not _ACCOUNT.fullmatch(author) else None
+    return MapService(service, version, title, abstract, author, _layers(reply, abstract))
 
 
 def _service_type(reply: Json, in_address: str) -> str:

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 from lxml import etree
 
+from caifeng.extract.ampersands import escape_bare_ampersands
 from caifeng.limits import Limits
 from caifeng.records import Problem
 
@@ -16,7 +17,6 @@ _PROLOG = re.compile(
     rf"(?:\[(?:<!--.*?-->|{_QUOTED}|[^\]\"'<]++|<(?!!--))*+\]\s*+)?>)*+",
     re.S,
 )
-_STRAY_AMPERSAND = re.compile(r"(<!\[CDATA\[.*?(?:\]\]>|\Z))|&(?!(?:amp|lt|gt|quot|apos|#\d+|#x[\da-fA-F]+);)", re.S)
 _CONTROL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
@@ -26,7 +26,7 @@ def parse(markup: str, limits: Limits) -> Element:
     body = markup[len(prolog) :]
     if not re.match(r"<(?!html\b)\w", body, re.I):
         raise Problem("map_service.unknown")
-    body = _STRAY_AMPERSAND.sub(lambda match: match[1] or "&amp;", _CONTROL.sub(" ", body))
+    body = escape_bare_ampersands(_CONTROL.sub(" ", body))
     # Recovery is for prefixes that only the DTD declared; half a document would look like layers removed.
     parser = etree.XMLParser(recover=True, resolve_entities=False, remove_comments=True, remove_pis=True)
     root: Element | None = etree.fromstring(body.encode(errors="replace"), parser)

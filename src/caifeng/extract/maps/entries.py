@@ -9,12 +9,13 @@ from selectolax.lexbor import LexborNode
 
 from caifeng.extract.maps.details import scale_in, size_in, year_in
 from caifeng.extract.maps.lines import Line, Lines, Link
-from caifeng.extract.maps.words import field_of, format_of, is_plain
+from caifeng.extract.maps.words import field_of, format_of, is_plain, names_section
 
 _LONGEST_ENTRY = 1200  # characters; more is an article that happens to hold a link
 _MOST_LINKS = 8  # to one map's formats and sizes
 _MOST_LEVELS = 8
 _MOST_FOLLOWING = 12
+_DETAILS = ("title", "region", "year", "scale", "publisher")
 _ITEMS = ("li", "tr", "figure", "article")
 
 
@@ -27,9 +28,12 @@ class Entry:
     lines: range
     heading: str = ""  # its own, as a card has
     headings: list[str] = field(default_factory=list)  # those above it, the nearest first
+    is_page: bool = False  # the whole page is about it
 
 
 def entries(page: Lines) -> list[Entry]:
+    if own := _whole_page(page):
+        return [own]
     holders = defaultdict(list)
     for link in page.links:
         for node in _ancestors(link.node):
@@ -43,6 +47,43 @@ def entries(page: Lines) -> list[Entry]:
             found += new
     _set_headings(found, page)
     return found
+
+
+def _whole_page(page: Lines) -> Entry | None:
+    """A catalogue's page for one item: a heading, its labelled details, and links that say only "Download"."""
+    links = [link for link in page.links if not link.is_named and (link.label or not link.picture)]
+    links = links or [link for link in page.links if not link.is_named]
+    if not links or not _is_one_map(links):
+        return None
+    stated = [(at, name) for at, line in enumerate(page.lines) if (name := _label_of(line)) in _DETAILS]
+    names = [name for _, name in stated]
+    if len(names) < 2 or len(set(names)) < len(names):  # a label that comes twice is a list's
+        return None
+    above = [at for at in range(stated[0][0]) if _may_be_title(page.lines[at])]
+    if not above or any(link.is_named for link in page.links if above[-1] < link.line <= stated[-1][0]):
+        return None
+    if not (links := [link for link in links if link.line > above[-1]]):
+        return None
+    span = range(above[-1], len(page.lines))
+    # What has no label may be the site's own: a footer's year, or a related item's scale.
+    texts = [(name, text) for name, text in _labelled(page.lines[span.start :]) if name or _label_in(text)]
+    texts += [("", " ".join(page.lines[at].text.split())) for at in dict.fromkeys(link.line for link in links)]
+    return Entry(links, texts, span, " ".join(page.lines[span.start].text.split()), is_page=True)
+
+
+def _may_be_title(line: Line) -> bool:
+    """Bold words above the details are more likely a label."""
+    is_marked = line.block.tag in ("h1", "h2", "h3") or not line.bold.strip()
+    return bool(line.rank) and is_marked and not names_section(line.text)
+
+
+def _label_of(line: Line) -> str:
+    return field_of(line.text.strip()) if line.is_label else _label_in(line.text)
+
+
+def _label_in(text: str) -> str:
+    label, *value = re.split("[:：]", text.strip()[:80], maxsplit=1)
+    return field_of(label) if value else ""
 
 
 def _entries_at(link: Link, page: Lines, holders: dict[int, list[Link]], free: int) -> list[Entry]:
@@ -130,8 +171,9 @@ def _with_neighbours(span: range, lines: list[Line], free: int, *, is_named: boo
 
 def _is_detail(text: str) -> bool:
     is_footer = re.search(r"(?i)©|copyright|updated|版权|更新", text)
-    is_labelled = field_of(re.split("[:：]", text.strip())[0])
-    return not is_footer and bool(is_labelled or scale_in(text) or year_in(text) or size_in(text))
+    return not is_footer and bool(
+        field_of(text.strip()) or _label_in(text) or scale_in(text) or year_in(text) or size_in(text)
+    )
 
 
 def _labelled(lines: list[Line]) -> list[tuple[str, str]]:
@@ -139,7 +181,7 @@ def _labelled(lines: list[Line]) -> list[tuple[str, str]]:
     for line in lines:
         if not (text := " ".join(line.text.split())[:_LONGEST_ENTRY]):
             continue
-        if not line.links and line.block.tag in ("dt", "th") and field_of(text):
+        if not line.links and (line.is_label or line.block.tag in ("dt", "th")) and field_of(text):
             pending = field_of(text)
         else:
             texts.append((pending or line.column, text))

@@ -2,13 +2,15 @@
 
 import re
 
-from caifeng.extract.maps.words import FORMATS, names_collection, names_map
+from caifeng.extract.maps.words import FORMATS, WORDS, names_collection, names_map
 from caifeng.extract.page import ParsedPage
+from caifeng.extract.vocabulary import any_of
 
 _ENDINGS = (*(f".{ending}" for ending in FORMATS), ".json")
 _WITHIN = re.compile(rf"\.(?:{'|'.join(FORMATS)})[?#&;]")
 _MARKS_OF_MAPS = ("分之一", "shp", "shapefile", "geojson", "geotiff", ".kml", ".kmz", "gpkg", "geopackage")
 _SCALE = re.compile(r"1 ?[:：∶] ?\d[\d,. ]*(?:000|[万萬])")
+_SCALE_LABEL = re.compile(rf">\s*{any_of(WORDS['labels']['scale'])}\s*[:：<]", re.I)
 _NEAR = 600  # characters of the text round a link
 
 
@@ -27,7 +29,7 @@ def may_list_maps(page: ParsedPage) -> bool:
     titles = " | ".join(node.text()[:200] for node in headings)
     marks = " ".join([words, *(link.attrs.get("href") or "" for link in files)]).lower()
     is_marked = any(mark in marks for mark in _MARKS_OF_MAPS) or _SCALE.search(f"{titles} {words}")
-    return bool(is_marked or names_collection(titles) or names_map(words))
+    return bool(is_marked or names_collection(titles) or names_map(words) or _SCALE_LABEL.search(page.markup))
 
 
 def _may_be_file(href: str) -> bool:

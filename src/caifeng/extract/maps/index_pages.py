@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import Any
 
-from caifeng.extract.maps.details import Found, publisher_in, scale_in, size_in, year_in
+from caifeng.extract.maps.details import Found, labelled_scale, publisher_in, scale_in, size_in, year_beside, year_in
 from caifeng.extract.maps.entries import Entry, entries
 from caifeng.extract.maps.hints import may_list_maps
 from caifeng.extract.maps.judging import Candidate, maps_among
@@ -21,11 +21,12 @@ from caifeng.extract.maps.words import (
 from caifeng.extract.page import ParsedPage
 from caifeng.extract.vocabulary import any_of
 from caifeng.records import Evidence, ListedMap
-from caifeng.text.places import Gazetteer, gazetteer
+from caifeng.text.places import Gazetteer, Place, gazetteer
 
 _LABELLED = re.compile(rf"({any_of(label for labels in WORDS['labels'].values() for label in labels)}) ?[:：] ?", re.I)
 _TITLE_END = re.compile(r"[,，;；|]\s?(?=\D*\d)|\s[-–—]\s|(?<=[a-z]{4})\.\s|比例尺|\b[Ss]cale\b|(?<=\s)1 ?[:：∶]")
 _KEY_MAP = re.compile(r"(?i)\b(?:index|key|legend)\b|索引|接图表|图例")  # not at its series' scale
+_SHEET_NUMBER = re.compile(r"[A-Z]{0,3}[-\d ./]+[A-Z]?")
 _PROSE = 200  # bytes, which weigh Chinese and English alike: a line this long that belongs to no file is a paragraph
 
 
@@ -69,14 +70,13 @@ def _describe(entry: Entry, places: Gazetteer) -> ListedMap:
     evidence = [Evidence("title", title, rule, "row")]
     values: dict[str, Any] = {}
     readers: dict[str, Callable[[str], Found[Any] | None]] = {
-        "year": year_in,
+        "year": year_beside,
         "scale": scale_in,
         "publisher": publisher_in,
     }
     for name, read in readers.items():
-        if name == "publisher" and name in labelled:
-            read = _as_written
-        texts = [("row", labelled[name])] if name in labelled else [("row", description)]
+        read = _UNDER_A_LABEL.get(name, read) if name in labelled else read
+        texts = [("row", labelled[name])] if name in labelled else [("row", "" if entry.is_page else description)]
         texts += [("title", title)] if name != "publisher" else []
         texts += (
             [("heading", heading) for heading in entry.headings]
@@ -97,6 +97,13 @@ def _as_written(text: str) -> Found[str] | None:
     return Found(name, name, "label") if name and name.lower() not in ("不详", "未知", "unknown", "n/a") else None
 
 
+_UNDER_A_LABEL: dict[str, Callable[[str], Found[Any] | None]] = {
+    "publisher": _as_written,
+    "scale": labelled_scale,
+    "year": year_in,
+}
+
+
 def _labelled(entry: Entry) -> dict[str, str]:
     found = {name: text for name, text in reversed(entry.texts) if name}
     for _, text in entry.texts:
@@ -110,7 +117,8 @@ def _title(entry: Entry, labelled: dict[str, str]) -> tuple[str, str]:
     """The title, and the rule that found it."""
     named = next((link.label for link in entry.links if link.is_named), "")
     pictures = [link.picture.attrs.get("alt") or "" for link in entry.links if link.picture]
-    text = next((text for name, text in entry.texts if not name and not is_plain(text) and not text.isdecimal()), "")
+    texts = [text for name, text in entry.texts if not name and not is_plain(text) and not text.isdecimal()]
+    text = min(texts, key=lambda text: bool(_SHEET_NUMBER.fullmatch(text)), default="")
     for link in entry.links:
         text = text.replace(link.label, "|") if link.label and not link.is_named else text
     options = [
@@ -143,11 +151,17 @@ def _region(entry: Entry, stated: str, title: str, places: Gazetteer) -> tuple[s
     for where, text in [*(("heading", heading) for heading in headings), ("row", stated), ("title", title)]:
         if not (mention := places.find(text, context)):
             continue
+        if found and found[1].where == "row" and not _lies_in(mention.place, found[0], places):
+            continue  # the stated region stands: the title names a namesake, or more than the map is filed under
         found = None
         if mention.place:
             found = mention.place.code, Evidence("region", mention.text, "place_name", where)
             context.insert(0, mention.place.code)
     return found
+
+
+def _lies_in(place: Place | None, code: str, places: Gazetteer) -> bool:
+    return place is not None and any(each.code == code for each in places.lineage(place.code))
 
 
 def _files(entry: Entry, about: ListedMap, lines: Lines, page: ParsedPage) -> Iterator[ListedMap]:

@@ -24,6 +24,7 @@ _CITATION = re.compile(r"(?i)\b(?:vol|pp)\. ?\d|\bdoi\b|\d\(\d+\)[,:] ?\d|journa
 _PICTURES = ("JPEG", "TIFF", "PNG", "GIF")
 _ARCHIVES = {"ZIP", "RAR", "7z"}
 _SERIES = 3
+_SMALLEST_MODEL = 2500  # a denominator
 _BEFORE_COMPUTERS = 1970  # an older "map" is of the earth, and not of a genome or a game
 
 
@@ -78,6 +79,15 @@ class Candidate:
         return names_other_file(f"{title} | {name} | {heading}")
 
     @cached_property
+    def is_catalogued_map(self) -> bool:
+        """On a page of its own it has no company, so its labels must tell."""
+        names = dict(self.entry.texts)
+        is_called_map = self._is_titled_map or names_map(names.get("type", ""))
+        scale = self.about.scale
+        has_scale = scale >= _SMALLEST_MODEL if scale else "scale" in names  # catalogues write "Scale not given"
+        return (is_called_map and self.is_of_the_earth) or (has_scale and bool(self.about.region))
+
+    @cached_property
     def shelf(self) -> tuple[str, str | None]:
         """The same for the files of one list."""
         parent = self.entry.links[0].node.parent
@@ -117,6 +127,8 @@ class _Company:
 
     def admits(self, file: Candidate) -> bool:
         headings = file.entry.headings
+        if file.entry.is_page and file.is_catalogued_map:
+            return True
         if file.is_plainly_map:
             is_headed = any(map(names_collection, headings))
             is_in_series = self._is_series and (is_headed or bool(file.about.scale) or not self._is_article)

@@ -1,7 +1,9 @@
 """A page as the lines that a reader sees, with its links to files among them."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import islice, takewhile
 
 from selectolax.lexbor import LexborNode
 
@@ -56,11 +58,12 @@ class Line:
     bold: str = ""
     links: list[Link] = field(default_factory=list)
     has_other_link: bool = False
+    is_label: bool = False  # of the value that follows it, as a term or a row's first cell may be
 
     @property
     def rank(self) -> int | None:
         """How high a heading it is, from 1; None for other lines."""
-        if self.links or not 0 < len(self.text.strip()) <= _LONGEST_HEADING:
+        if self.links or self.is_label or not 0 < len(self.text.strip()) <= _LONGEST_HEADING:
             return None
         is_bold = self.bold.split() == self.text.split() and self.block.tag not in ("th", "dd")
         following = self.block.last_child
@@ -111,6 +114,7 @@ class Lines:
         if node.tag == "table":
             self._name_columns(node)
         self.lines.append(Line(line.block if node.tag == "br" else node, self._columns.get(node.mem_id, line.column)))
+        self.lines[-1].is_label = _is_label(node)
         return None if node.tag == "br" else line
 
     def _leave(self, node: LexborNode, state: Line | Link | None, first: int) -> None:
@@ -153,6 +157,24 @@ class Lines:
                 names = fields
             elif len(cells) == len(names):
                 self._columns.update(zip((cell.mem_id for cell in cells), names, strict=True))
+
+
+def _is_label(node: LexborNode) -> bool:
+    """A term that heads no link, or the first of a row's two cells."""
+    if node.tag == "dt":
+        following = takewhile(lambda each: each.tag == "dd", _later_siblings(node))
+        return is_plain(node.text()) or not any(each.css_first("a[href]") for each in following)
+    if node.tag not in ("th", "td") or node.parent is None or len(list(islice(node.parent.iter(), 3))) != 2:
+        return False
+    value = next(_later_siblings(node), None)
+    return value is not None and bool(field_of(node.text()[:40].strip())) and not field_of(value.text()[:40].strip())
+
+
+def _later_siblings(node: LexborNode) -> Iterator[LexborNode]:
+    while (following := node.next) is not None:
+        node = following
+        if node.is_element_node:
+            yield node
 
 
 def _is_alone(cell: LexborNode) -> bool:

@@ -14,6 +14,7 @@ from caifeng.records import Article, ListedMap, Row
 
 _MARKS_OF_SERVICES = ("wms", "wfs", "wcs", "wmts", "/ows", "/rest/services", "request=", "mapserv")
 _MARK_OF_FILES = re.compile(rf"\.(?:{'|'.join(FORMATS)}|json)|download")
+_WRITTEN = re.compile(r"https?://[!#-&(-;=?-~]+")
 _SERIES = 3  # maps; fewer, on a page with a date, are what a piece of news is about
 
 
@@ -26,12 +27,23 @@ def maps_on(page: ParsedPage, place_changes: str = "") -> list[ListedMap]:
 
 
 def service_links(page: ParsedPage) -> list[str]:
-    """The addresses that look like a service's."""
-    hrefs = _hrefs(page)
-    if not _may_name_service(" ".join(hrefs)):
+    """The addresses that look like a service's, whether linked or written out to be copied."""
+    if not _may_name_service(page.markup):
         return []
+    hrefs = [*_hrefs(page), *_written_addresses(page)]
     urls = (web_address(page, href) for href in dict.fromkeys(hrefs) if _may_name_service(href))
     return [url for url in urls if url and service_addresses(url)]
+
+
+def _written_addresses(page: ParsedPage) -> list[str]:
+    """Not those in scripts, which are of the base maps that any site may embed."""
+    tree = page.tree.clone()
+    tree.strip_tags(["script", "style", "a"])
+    texts = [
+        tree.text(separator=" "),
+        *(node.attrs.get("value") or "" for node in tree.css("input:not([type=hidden])")),
+    ]
+    return [url.rstrip(".,;:)") for url in _WRITTEN.findall(" ".join(texts))]
 
 
 def _may_name_service(text: str) -> bool:

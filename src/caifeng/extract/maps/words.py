@@ -23,6 +23,8 @@ SIZE = re.compile(r"(?<![\da-zA-Z.])(\d{1,5}(?:,\d{3})?(?:\.\d+)?) ?([KMG](?:i?[
 TITLE_PARTS = re.compile(r"\s[-–—]\s|[|_]|(?<=[^\x00-\x7f])[-—]")
 _OTHER_FILE = re.compile(pattern(WORDS["other_files"]), re.I)
 ATTACHMENT = re.compile(pattern(WORDS["attachments"]), re.I)
+_ASIDE = re.compile(pattern(WORDS["asides"]))
+_LONGEST_LABEL = 24
 _CLUES = [word.lower() for word in WORDS["maps"] + WORDS["collections"]]
 _MAP = re.compile(pattern(WORDS["maps"]), re.I)
 _COLLECTION = re.compile(pattern(WORDS["maps"] + WORDS["collections"]), re.I)
@@ -68,6 +70,11 @@ def is_collection_name(heading: str) -> bool:
     )
 
 
+def names_section(heading: str) -> bool:
+    """Such as "Details", on the page of one item."""
+    return is_plain(heading) or heading.strip().lower() in WORDS["sections"]
+
+
 def names_other_file(text: str) -> bool:
     return bool(_OTHER_FILE.search(normalise(text)))
 
@@ -78,7 +85,11 @@ def is_plain(text: str) -> bool:
 
 
 def field_of(label: str) -> str:
-    return _FIELDS.get(label.strip(" :：").lower(), "")
+    label = label.strip(" :：").lower()
+    is_aside = (
+        len(label) <= _LONGEST_LABEL and _ASIDE.search(label) and not (names_map(label) or re.search(r"\d", label))
+    )
+    return _FIELDS.get(label, "other" if is_aside else "")
 
 
 def is_file(href: str, label: str) -> bool:

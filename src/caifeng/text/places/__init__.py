@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from caifeng.text.places.names import TOKEN, key, token_key
 from caifeng.text.places.table import Place, is_city, read_table, widest
+from caifeng.text.words import segment
 
 __all__ = ["WORLD", "Gazetteer", "Mention", "Place", "gazetteer"]
 
@@ -18,6 +19,7 @@ _AFTER = re.compile(
 )
 _BEFORE = re.compile(rf"\b(?:{'|'.join(_WORDS['before'])}) $")
 _DISTRICT = re.compile("(?<!市)(?:区(?![域划位县])|县(?![域级区市]))")
+_STATE = re.compile(r"(?:^|, ?)([A-Z]{2})(?= ?(?:$|[,.;()]|\d{4}))")  # a postal code, alone or after its town
 WORLD = "001"
 
 
@@ -82,6 +84,7 @@ class Gazetteer:
         """The longest name at each point, from the left."""
         tokens = list(TOKEN.finditer(text))
         keys = [token_key(token[0]) for token in tokens]
+        states = {match.start(1) for match in _STATE.finditer(text)}
         at = 0
         while at < len(tokens):
             name, end = "", at + 1
@@ -91,10 +94,21 @@ class Gazetteer:
                 if words in self._table.codes:
                     name, end = words, stop
             start, finish = tokens[at].start(), tokens[end - 1].end()
-            if name and (codes := self._table.codes[name]) and _stands_as_place(text, start, finish):
+            codes = self._table.codes[name] if name else []
+            if codes and _starts_within_word(text, start, finish):
+                end = at + 1
+            elif not name and start in states and (state := f"US-{tokens[at][0]}") in self._table.places:
+                yield _Name(tokens[at][0], [state], is_doubtful=True)
+            elif codes and _stands_as_place(text, start, finish) and not self._is_namesake(codes, text, finish):
                 is_doubtful = name in self._table.doubtful or bool(is_city(codes[0]) and _DISTRICT.match(text, finish))
                 yield _Name(text[start:finish], widest(self._table, codes), is_doubtful)
             at = end
+
+    def _is_namesake(self, codes: list[str], text: str, end: int) -> bool:
+        """As in "Lebanon, NH"."""
+        letters = match[1] if (match := _STATE.match(text, end)) else ""
+        above = {each for code in codes for each in self._table.lineage(code)}
+        return f"US-{letters}" in self._table.places and above.isdisjoint((letters, f"US-{letters}"))
 
     def _settle(self, name: _Name, neighbours: list[str], context: list[str]) -> str | None:
         lineage = self._table.lineage
@@ -102,6 +116,8 @@ class Gazetteer:
             # A city far from its heading is more likely a namesake too small for the table: Paris, under Texas.
             code = name.codes[0]
             is_stray = is_city(code) and context and not {*context, *neighbours} & {*lineage(code)[1:]}
+            # The states have towns named for countries, too.
+            is_stray = is_stray or (context and context[0].startswith("US-") and len(code) == 2 and code != "US")
             return None if is_stray else code
         for clue in [*neighbours, *context]:
             fitting = [code for code in name.codes if clue in lineage(code) or code in lineage(clue)]
@@ -117,6 +133,13 @@ class Gazetteer:
         innermost = [line for line in lineages if not any(line[0] in other[1:] for other in lineages)]
         shared = [code for line in innermost[:1] for code in line if all(code in other for other in innermost)]
         return self.get(shared[0]) if shared and (shared[0] != WORLD or len(innermost) == 1) else None
+
+
+def _starts_within_word(text: str, start: int, end: int) -> bool:
+    """As 新北 does in 最新北平全图."""
+    if not start or text[start].isascii() or not text[start - 1].isalpha():
+        return False
+    return any(word.start < start < word.end < end for word in segment(text))
 
 
 def _stands_as_place(text: str, start: int, end: int) -> bool:
