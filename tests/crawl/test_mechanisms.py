@@ -376,6 +376,20 @@ def test_a_source_states_its_list_detail_and_display_addresses(caifeng, serve):
     assert fresh.asked("detail") == []
 
 
+def test_a_page_that_its_script_fills_is_read_from_the_call_unless_that_gives_another_article(caifeng, serve):
+    def detail(asked):
+        number = min(int(asked.values["id"]), 103)
+        return as_json({"data": {"title": title_of(number), "content": f"<p>{text_of(number)}</p>"}})
+
+    shell = layout('<div id="d"></div><script>fetch("/api/detail?id=" + query("id")).then(show)</script>', "详情")
+    rows = [row(number, f"/show.html?id={number}") for number in (104, 103, 102, 101)]
+    site = serve({"/": home(), "/news/": listing(rows), "/show.html": shell, "/api/detail": detail})
+    got = caifeng.crawl(site, "--no-browser")
+    read = sorted((record["title"], record["body"]) for record in got.of() if record["body"])
+    assert read == sorted((title_of(number), text_of(number)) for number in (101, 102, 103))
+    assert (got.code, list(got.missed(site))) == (1, ["/show.html?id=104"])
+
+
 def test_a_login_goes_to_its_own_origin_alone_and_is_shown_nowhere(caifeng, serve):
     other = serve(plain_site(3))
 

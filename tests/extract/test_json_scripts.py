@@ -6,7 +6,13 @@ from datetime import date
 import pytest
 
 from caifeng import extract
-from caifeng.extract.json_lists import embedded_article, embedded_listing, first_step, scripted_recipes
+from caifeng.extract.json_lists import (
+    embedded_article,
+    embedded_listing,
+    first_step,
+    scripted_details,
+    scripted_recipes,
+)
 from caifeng.extract.page import ParsedPage
 
 SITE = "https://lib.example"
@@ -58,6 +64,24 @@ CALLS = {
 @pytest.mark.parametrize(("script", "request_"), CALLS.values(), ids=CALLS)
 def test_list_calls(script, request_):
     assert requests(page(script, '<input id="column" value="9">')) == ([request_] if request_ else [])
+
+
+DETAILS = {
+    "in the query": ("fetch('/api/detail?id=' + getQuery('id'))", "/api/detail?id=104"),
+    "in the path": ("axios.get(`/api/activity/${this.id}`)", "/api/activity/104"),
+    "by an operation": ("$.get('/h.ashx', {action: 'getNews', id: id})", "/h.ashx?action=getNews&id=104"),
+    "for a purpose": ("$.get('/a/getEventDetailForSignup?id=' + id)", "/a/getEventDetailForSignup?id=104"),
+    "a counter": ("$.get('/news/addHit?id=' + id)", None),
+    "an operation that acts": ("$.get('/news.ashx?action=delete&id=' + id)", None),
+    "a POST": ("$.post('/api/detail', {id: id})", None),
+    "a second unknown": ("$.get('/api/detail', {id: id, user: me()})", None),
+}
+
+
+@pytest.mark.parametrize("address", ["/show.html?id=104", "/show/104.html"])
+@pytest.mark.parametrize(("script", "call"), DETAILS.values(), ids=DETAILS)
+def test_detail_calls(script, call, address):
+    assert scripted_details(ParsedPage(f"<script>{script}</script>", SITE + address)) == ([SITE + call] if call else [])
 
 
 LINKS = {

@@ -15,10 +15,13 @@ from caifeng.extract.gaps import has_gap
 from caifeng.extract.guesses import guessed_pages
 from caifeng.extract.json_lists import (
     Recipe,
+    detail_page,
     embedded_article,
     embedded_listing,
     first_step,
+    has_article,
     is_stand_in,
+    scripted_details,
     scripted_recipes,
 )
 from caifeng.extract.links import promises_articles
@@ -67,6 +70,9 @@ class Reach:
             return sight
         if is_empty and link.role != "menu" and (html := embedded_article(sight.page, self._work.target.zone)):
             return self._of_html(entry, sight, html)
+        if reading.kind == "shell" and link.row and (html := await self._by_detail_call(sight.page, link.row)):
+            entry.etag = entry.modified = ""  # the shell stays the same when its article does not
+            return self._of_html(entry, replace(sight, arrival=Arrival(sight.arrival.url)), html)
         if not link.row and reading.kind != "article" and (better := await self._by_plain_http(entry, sight, is_cut)):
             return better
         if is_cut or reading.kind == "shell":
@@ -100,6 +106,16 @@ class Reach:
             return sight
         self._idle_renders = 0
         return rendered
+
+    async def _by_detail_call(self, page: ParsedPage, row: Row) -> str | None:
+        for url in scripted_details(page)[:_TRIED_CALLS]:
+            try:
+                reply = await self._visitor.read(self._visitor.data_call(url))
+                if has_article(reply.body, row.title, self._work.limits):
+                    return detail_page(reply.body, row, self._work.target.zone, self._work.limits)
+            except Problem as problem:
+                _raise_if_final(problem)
+        return None
 
     async def _by_plain_http(self, entry: Entry, sight: Sight, is_cut: bool) -> Sight | None:
         for recipe in self._recipes(entry, sight.page):

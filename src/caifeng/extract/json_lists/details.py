@@ -29,6 +29,12 @@ def detail_page(content: bytes, row: Row, zone: str = "Asia/Shanghai", limits: L
     return write_page(draft_of(article, title, published, zone, data))
 
 
+def has_article(content: bytes, title: str, limits: Limits = DEFAULTS) -> bool:
+    """Whether a reply to a guessed call holds the text of the article with this title."""
+    article = find_article(read_data(content, limits), title)
+    return article is not None and article.line("title") == title and bool(body_of(article) or _summary(article))
+
+
 def find_article(data: Any, title: str = "") -> Fields | None:
     """The object with the article's text, taken together with the one that has its title if they differ."""
     # The inner come first, to win a tie with the envelope around them.

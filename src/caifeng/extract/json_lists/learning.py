@@ -16,11 +16,11 @@ from caifeng.extract.json_lists.recipe import Recipe
 from caifeng.extract.json_lists.rows import STAND_IN, is_stand_in, own_link, values_of
 from caifeng.extract.json_lists.tables import Table, are_labels, find_tables
 from caifeng.extract.json_lists.templates import find_template, values_in
+from caifeng.extract.letters import letters
 from caifeng.records import Problem, Row
 
 _FLEETING = re.compile(r"1\d{9}(?:\d{3})?|0\.\d{6,}")
 _NUMBERS = re.compile(r"\d+")
-_NOT_LETTERS = re.compile(r"[\W_]+")
 _OPENING = 10  # letters of a title that are left when a list cuts it short
 _FEWEST_SHOWN = 10
 _SAMPLE = 100
@@ -44,7 +44,7 @@ class _Candidate(NamedTuple):
 def learn_recipe(calls: Sequence[SeenCall], shown: Sequence[Row], text: str) -> Recipe | None:
     """The recipe for the list that a page showed, or None if no call carried it."""
     candidates = list(_candidates(calls))
-    best = _carrier(candidates, shown, _letters(text))
+    best = _carrier(candidates, shown, letters(text))
     if best is None:
         return None
     call, page = _first_page(best, [other for other in candidates if other.table.path == best.table.path])
@@ -87,14 +87,10 @@ def _steady(seen: SeenCall) -> Call:
     return call
 
 
-def _letters(text: str) -> str:
-    return _NOT_LETTERS.sub("", text)
-
-
 def _carrier(candidates: list[_Candidate], shown: Sequence[Row], text: str) -> _Candidate | None:
     # Rows with titles as short as labels may be the page's menu, taken for its list.
     if not are_labels(row.title for row in shown):
-        text = " ".join(_letters(row.title) for row in shown)
+        text = " ".join(letters(row.title) for row in shown)
     room = len(shown) or _FEWEST_SHOWN  # a page may show only the start of a long reply
     matches = [(candidate, _found_in(text, candidate.table)) for candidate in candidates]
     seen = [(candidate, found) for candidate, found in matches if 2 * found >= min(len(candidate.table.rows), room)]
@@ -111,9 +107,9 @@ def _is_paged(candidate: _Candidate) -> bool:
     return bool(counters(candidate.call) or candidate.envelope.count("total"))
 
 
-def _found_in(letters: str, table: Table) -> int:
-    openings = (_letters(table.title(row))[:_OPENING] for row in table.rows[:_SAMPLE])
-    return sum(opening in letters for opening in openings if opening)
+def _found_in(text: str, table: Table) -> int:
+    openings = (letters(table.title(row))[:_OPENING] for row in table.rows[:_SAMPLE])
+    return sum(opening in text for opening in openings if opening)
 
 
 def _first_page(best: _Candidate, others: list[_Candidate]) -> tuple[Call, str | None]:
@@ -161,10 +157,10 @@ def _display(best: _Candidate, shown: Sequence[Row]) -> str | None:
 
 def _member(table: Table, title: str) -> Fields | None:
     """The one row with this title, which the page may have cut short or decorated."""
-    shown = _letters(title)
-    titles = [(_letters(table.title(row)), row) for row in table.rows[:_SAMPLE]]
-    exact = [row for letters, row in titles if letters == shown]
-    rows = exact or [row for letters, row in titles if shown and letters and (shown in letters or letters in shown)]
+    shown = letters(title)
+    titles = [(letters(table.title(row)), row) for row in table.rows[:_SAMPLE]]
+    exact = [row for own, row in titles if own == shown]
+    rows = exact or [row for own, row in titles if shown and own and (shown in own or own in shown)]
     return rows[0] if len(rows) == 1 else None
 
 
@@ -173,7 +169,7 @@ def _article_in(seen: SeenCall, title: str) -> Fields | None:
     if any(len(table.rows) > 1 and _member(table, title) and not table.is_aside for table in find_tables(data)):
         return None
     article = find_article(data, title)
-    return article if article and _letters(title)[:_OPENING] in _letters(article.line("title") or title) else None
+    return article if article and letters(title)[:_OPENING] in letters(article.line("title") or title) else None
 
 
 def _listed(row: Row, calls: Sequence[SeenCall]) -> dict[str, Any] | None:

@@ -76,7 +76,7 @@ class Turn:
         return self.total == self.size == (self.asked_size or max(self.size, _USUAL_SIZE))
 
 
-def by_link(turn: Turn) -> Call | None:
+def _by_link(turn: Turn) -> Call | None:
     url = absolute(turn.call.url, turn.envelope.next_link or "")
     if not url or url == turn.call.url or turn.call.body is not None or counters(turn.call):
         return None  # a counter is safer: servers leave the list's own filters out of their links
@@ -90,13 +90,13 @@ def by_link(turn: Turn) -> Call | None:
     return call
 
 
-def by_template(turn: Turn) -> Call | None:
+def _by_template(turn: Turn) -> Call | None:
     return (
         turn.recipe.call(turn.call.url, turn.progress.turns, turn.progress.offset) if turn.recipe.is_template else None
     )
 
 
-def by_cursor(turn: Turn) -> Call | None:
+def _by_cursor(turn: Turn) -> Call | None:
     if turn.envelope.cursor is None or page_numbers(turn.call):
         return None
     key, value = turn.envelope.cursor
@@ -105,7 +105,7 @@ def by_cursor(turn: Turn) -> Call | None:
     return turn.call.with_value(sent[0], value) if sent else turn.call.adding(name, value)
 
 
-def by_counter(turn: Turn) -> Call | None:
+def _by_counter(turn: Turn) -> Call | None:
     call = turn.call
     for counter in counters(call, turn.recipe.page):
         stride = min(turn.size, turn.asked_size or turn.size) if has_role(counter.name, "offset") else 1
@@ -122,7 +122,7 @@ def by_path(turn: Turn) -> Call | None:
     return turn.call.with_number(page, turn.progress.turns + 1) if page and is_page else None
 
 
-def by_guess(turn: Turn) -> Call | None:
+def _by_guess(turn: Turn) -> Call | None:
     """The request names no page, so take the name from the reply, or try all the usual ones."""
     is_silent = any(part in turn.call.url for part in _PAGING["silent"])
     if is_silent and turn.size >= (turn.asked_size or _USUAL_SIZE):
@@ -140,7 +140,7 @@ def by_guess(turn: Turn) -> Call | None:
     return call
 
 
-SIGNALS = (by_template, by_link, by_cursor, by_counter, by_path, by_guess)
+_SIGNALS = (_by_template, _by_link, _by_cursor, _by_counter, by_path, _by_guess)
 
 
 def next_call(turn: Turn) -> Call | None:
@@ -150,7 +150,7 @@ def next_call(turn: Turn) -> Call | None:
         return None
     if turn.has_more is False:
         return rewound(turn.call, first=0) if _lacks_page_zero(turn) else None
-    return next((call for signal in SIGNALS if (call := signal(turn)) and call != turn.call), None)
+    return next((call for signal in _SIGNALS if (call := signal(turn)) and call != turn.call), None)
 
 
 def _lacks_page_zero(turn: Turn) -> bool:

@@ -1,10 +1,10 @@
-"""List calls read from a page's inline scripts, which saves starting a browser."""
+"""List and detail calls read from a page's inline scripts, which saves starting a browser."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from typing import Any
-from urllib.parse import urlencode
+from typing import Any, NamedTuple
+from urllib.parse import parse_qsl, quote, urlencode, urlsplit
 
 from caifeng.extract.json_lists.built_links import built_link, display_template
 from caifeng.extract.json_lists.calls import Call
@@ -32,7 +32,14 @@ _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 _CHANNEL = re.compile(r"[\da-f]{32}")
 _UCAP_SEARCH = "/common/search/{channel}?_isAgg=true&_isJson=true&_pageSize=15&_template=index&page=1"
 _DEFAULTS = {"page": 1, "offset": 0, "size": 10, "search": ""}
+_LAST_ID = re.compile(r"/([A-Za-z-]*\d[\w-]*)(?:\.\w+)?/?$")
+_AFTER_GETTER = re.compile(r"(/get[A-Za-z]*Detail)For[A-Z][a-z]+")
 _MOST_CALLS = 50
+
+
+class _Request(NamedTuple):
+    call: Call | None  # None if the script does not plainly say what it asks for
+    is_jquery: bool
 
 
 def scripted_recipes(page: ParsedPage) -> list[Recipe]:
@@ -51,15 +58,53 @@ def _recipes_in(script: list[Token], scope: Scope, base: str) -> list[Recipe]:
     """Each list call, with the first link that is built between it and the next call."""
     calls: list[Recipe | None] = []
     for token, tokens, index in positions(script):
-        match _CALLER.fullmatch(token), tokens[index + 1 : index + 2]:
-            case re.Match() as caller, [Group("(", arguments)] if caller[2] or caller[1] in ("fetch", "axios"):
-                values = [scope.resolved(evaluate(argument, scope.values)) for argument in split(arguments, ",")]
-                calls.append(_recipe(caller[1], caller[2], values, scope, base))
-            case _ if calls and (last := calls[-1]) and not last.display:
-                calls[-1] = replace(last, display=link) if (link := built_link(token, tokens, index, scope)) else last
+        if request := _request(token, tokens[index + 1 : index + 2], scope):
+            calls.append(_recipe(request, base))
+        elif calls and (last := calls[-1]) and not last.display:
+            calls[-1] = replace(last, display=link) if (link := built_link(token, tokens, index, scope)) else last
         if len(calls) > _MOST_CALLS:
             break
     return list(filter(None, calls))
+
+
+def scripted_details(page: ParsedPage) -> list[str]:
+    """Where a script may get the page's own article: a call that lacks only the id in the page's address."""
+    if not (_MAY_CALL.search(page.markup) and (identity := _id_in(page.url or ""))):
+        return []
+    scope = Scope(page)
+    places = (place for script in scope.scripts for place in positions(script))
+    requests = (_request(token, tokens[index + 1 : index + 2], scope) for token, tokens, index in places)
+    calls = (request.call for request in requests if request and request.call and _only_reads_a_detail(request.call))
+    urls = (absolute(page.base, UNKNOWN.sub(quote(identity, safe=""), call.url)) for call in calls)
+    return list(dict.fromkeys(filter(None, urls)))
+
+
+def _id_in(url: str) -> str | None:
+    parts = urlsplit(url)
+    named = (value for name, value in parse_qsl(parts.query) if has_role(name, "id"))
+    return next(named, None) or next(iter(_LAST_ID.findall(parts.path)), None)
+
+
+def _only_reads_a_detail(call: Call) -> bool:
+    if call.body is not None or len(UNKNOWN.findall(call.url)) > 1:
+        return False
+    said = UNKNOWN.sub("", " ".join((call.path, *_operations(call))))
+    # What follows `get…Detail` only says what the details are for.
+    return mentions(said, _CALLS["details"]) and not _may_act(_AFTER_GETTER.sub(r"\1", said))
+
+
+def _operations(call: Call) -> list[str]:
+    return [str(found.value) for found in call.parameters if has_role(found.name, "operation")]
+
+
+def _request(token: str, following: Sequence[Token], scope: Scope) -> _Request | None:
+    match _CALLER.fullmatch(token), following:
+        case re.Match() as caller, [Group("(", arguments)] if caller[2] or caller[1] in ("fetch", "axios"):
+            values = [scope.resolved(evaluate(argument, scope.values)) for argument in split(arguments, ",")]
+            options = {key: scope.resolved(value) for key, value in _options(caller[1], caller[2], values).items()}
+            is_jquery = caller[1] in ("$", "jQuery", "table")
+            return _Request(_call(options, sends_forms=is_jquery), is_jquery)
+    return None
 
 
 def _options(library: str, verb: str | None, arguments: list[Any]) -> dict[str, Any]:
@@ -76,15 +121,12 @@ def _options(library: str, verb: str | None, arguments: list[Any]) -> dict[str, 
     return {"url": first} | (second if isinstance(second, dict) else {})
 
 
-def _recipe(library: str, verb: str | None, arguments: list[Any], scope: Scope, base: str) -> Recipe | None:
-    options = {key: scope.resolved(value) for key, value in _options(library, verb, arguments).items()}
-    is_jquery = library in ("$", "jQuery", "table")
-    call = _call(options, sends_forms=is_jquery)
-    call = call and _settled(call)
+def _recipe(request: _Request, base: str) -> Recipe | None:
+    call = request.call and _settled(request.call)
     url = absolute(base, call.url) if call and call.url else None
     if not call or not url or not _only_reads_a_list(call):
         return None
-    headers = {"X-Requested-With": "XMLHttpRequest"} if is_jquery else {}
+    headers = {"X-Requested-With": "XMLHttpRequest"} if request.is_jquery else {}
     return Recipe(url, call.body, headers=headers)
 
 
@@ -122,8 +164,7 @@ def _page_placeholder(mark: re.Match[str]) -> str:
 
 
 def _only_reads_a_list(call: Call) -> bool:
-    operations = [str(found.value) for found in call.parameters if has_role(found.name, "operation")]
-    path = call.path
+    path, operations = call.path, _operations(call)
     said = " ".join((path, *operations))
     if _may_act(said) or mentions(said, _CALLS["other_lists"]):
         return False
