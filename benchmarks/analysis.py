@@ -172,7 +172,8 @@ def folding_scan(query: str) -> set[int]:
 
 
 def measure(size: int) -> None:
-    from caifeng.store.database import home, open_store
+    from caifeng.store.database import open_store
+    from caifeng.store.location import home
 
     open_store()
     trial = Trial(size)

@@ -11,7 +11,7 @@ pytest_plugins = ["store_kit", "web_kit", "teach_kit", "topic_kit"]
 signal.signal(signal.SIGINT, signal.default_int_handler)
 
 # Fixtures that start the command, a browser, LibreOffice or a database server.
-SLOW_FIXTURES = {"caifeng", "chromium", "collected", "convert", "demo", "demo_backup", "laptop", "unbroken", "web"}
+SLOW_FIXTURES = {"caifeng", "chromium", "collected", "convert", "demo", "demo_backup", "institute", "laptop", "web"}
 
 
 def pytest_collection_modifyitems(items):

@@ -99,6 +99,7 @@ def test_workers_at_once_send_each_message_once_and_keep_the_rate(store, robots)
     assert not robot.refusals
 
 
+@pytest.mark.slow
 def test_after_a_worker_is_killed_the_rest_is_sent_when_its_lease_ends(store, robots, tmp_path):
     robot, killed = robots(), Event()
 

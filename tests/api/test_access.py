@@ -57,6 +57,7 @@ def test_every_operation_is_declared():
     assert {f"{method.upper()} {path}" for path in paths for method in paths[path]} == set(OPERATIONS)
 
 
+@pytest.mark.slow
 def test_only_those_allowed_get_through(office):
     fill_office(office)
     office.viewer = add_user("viewer", None, Role.objects.create(name="Viewer"))

@@ -5,6 +5,7 @@ import os
 import sys
 from concurrent.futures import ThreadPoolExecutor
 
+import pytest
 import topic_kit
 from mcp import Client, StdioServerParameters
 
@@ -37,6 +38,7 @@ def held():
     return [list(model.objects.values(*names)) for model, names in columns.items()]
 
 
+@pytest.mark.slow
 def test_search_read_and_trends(store):
     books = topic_kit.fill(store)["books"]
     body = store.add("长文。" * 2000, "年报", None, attachment_text="附件。" * 1000).body

@@ -1,5 +1,6 @@
 """Requests generated from the OpenAPI spec, against the real server."""
 
+import pytest
 import schemathesis
 from api_kit import Caller, fill_office
 from hypothesis import HealthCheck, Phase, given, settings
@@ -48,6 +49,7 @@ def exercise(operation, mode, headers):
     return statuses
 
 
+@pytest.mark.slow
 def test_every_operation_answers_as_the_spec_says(office, app_url, monkeypatch):
     monkeypatch.setenv("no_proxy", "127.0.0.1")
     fill_office(office)

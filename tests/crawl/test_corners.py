@@ -70,6 +70,7 @@ def test_a_postback_is_taken_up_in_a_new_session_after_a_cap(crawler, serve):
     assert (report.outcome, crawler.titles()) == ("complete", titles(range(101, 113)))
 
 
+@pytest.mark.slow
 def test_a_pager_that_works_in_a_browser_alone_is_turned_there(crawler, serve):
     pytest.importorskip("playwright")
     site = serve(web_form(lambda state, _: state.endswith("!")))

@@ -73,3 +73,8 @@ def test_a_failure_is_named_and_never_taken_for_no_results(name, status, body, c
 @pytest.mark.parametrize("typed", ["https://s.example/x", "https://s.example/x/", " https://S.example/x/search?q=a"])
 def test_a_pasted_address_gives_the_base(typed):
     assert checked_engine_setting("searxng", typed, "") == "https://s.example/x"
+
+
+@pytest.mark.parametrize(("words", "language"), [("地图", "zh-CN"), ("carte d'Égypte", None), ("日本の地図", None)])
+def test_only_chinese_words_ask_for_chinese_results(words, language):
+    assert (asked("searxng", words).get("language"), asked("bing", words).get("mkt")) == (language, language)

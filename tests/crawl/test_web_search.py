@@ -112,3 +112,19 @@ def test_the_links_of_a_collected_site_are_offered_but_for_badges_and_sharing(ca
 def test_with_no_engine_set_up_it_says_how_to(caifeng):
     done = caifeng.run("find", "地图")
     assert (done.returncode, "CAIFENG_SEARXNG_URL" in done.stderr) == (2, True)
+
+
+@pytest.mark.parametrize("name", ["searxng", "sogou"])
+def test_a_rejected_site_is_not_read_by_old_searches_or_new(caifeng, serve, library, name):
+    hits = [hit(library, 7)]
+    engines = {name: serve(getattr(engine_kit, name)(hits))}
+    find(caifeng, engines, "古籍修复")
+    find(caifeng, engines, "古籍")
+    [found] = to_review(caifeng)
+    assert (found["hits"], len(found["samples"]), len(found["found_by"])) == (1, 1, 2)
+    assert "took from it: 2" in caifeng.run("review", "--reject", found["site"]).stdout
+    hits.insert(0, hit(library, 14))
+    assert [len(find(caifeng, engines, words)[1]) for words in ("古籍修复", "修复")] == [1, 0]
+    assert not library.asked("/news/14")
+    caifeng.run("review", "--undo", found["site"])
+    assert len(find(caifeng, engines, "古籍修复")[1]) == 2

@@ -105,6 +105,7 @@ def lines_of(document):
     return document.text.replace(":", "：").replace(" ", "").replace("14：00", "14:00").split("\n")
 
 
+@pytest.mark.slow
 @needs_ocr
 @pytest.mark.parametrize("kind", ["PNG", "JPEG", "WEBP", "GIF", "BMP", "TIFF", "PDF"])
 def test_a_poster_gives_its_event(kind):
@@ -116,11 +117,13 @@ def test_a_poster_gives_its_event(kind):
     assert read_document(content) == Document(fault="scanned")
 
 
+@pytest.mark.slow
 @needs_ocr
 def test_a_tall_poster_gives_each_line_once_wherever_it_is_cut():
     assert lines_of(read_document(encoded(poster((1675, 1820, 1975), 2600), "PNG"), ocr=True)) == POSTER
 
 
+@pytest.mark.slow
 @needs_ocr
 def test_a_scanned_table_keeps_its_wrapped_cells():
     scan = pdfium.PdfDocument(NOTICE)[0].render(scale=1.6).to_pil()
@@ -128,6 +131,7 @@ def test_a_scanned_table_keeps_its_wrapped_cells():
     assert [event.place for event in events] == ["三楼报告厅", "少儿活动室", None, "南门广场"]
 
 
+@pytest.mark.slow
 @needs_ocr
 @pytest.mark.parametrize(("kind", "pages", "fault"), [("TIFF", 2, None), ("TIFF", 1, "scanned"), ("PDF", 1, "scanned")])
 def test_only_so_many_pages_are_recognised(kind, pages, fault):
@@ -136,6 +140,7 @@ def test_only_so_many_pages_are_recognised(kind, pages, fault):
     assert (lines_of(document), document.fault) == (POSTER * pages, fault)
 
 
+@pytest.mark.slow
 @needs_ocr
 @pytest.mark.parametrize(("size", "fault"), [((48, 48), None), ((900, 20), None), ((10_000, 6001), "too_large")])
 def test_icons_and_huge_pictures_are_not_read(size, fault):

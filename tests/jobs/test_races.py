@@ -107,6 +107,7 @@ def test_the_loser_of_a_deadlock_is_tried_again(store, aside):
     assert len(tries) >= 3
 
 
+@pytest.mark.slow
 def test_batches_analysis_and_a_deletion_at_once(store, aside):
     kept, doomed, written = store.source("kept"), store.source("doomed"), Event()
 

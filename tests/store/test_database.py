@@ -27,6 +27,7 @@ def shape(folder):
 
 
 @pytest.mark.skipif(bool(database_kit.KIND), reason="reads SQLite's own tables")
+@pytest.mark.slow
 def test_a_new_store_is_just_what_the_migrations_make(empty_store, tmp_path):
     command = [sys.executable, "-m", "django", "migrate", "--settings", "caifeng.store.settings"]
     subprocess.run(command, env=os.environ | {"CAIFENG_HOME": str(tmp_path)}, check=True, capture_output=True)

@@ -3,6 +3,7 @@ import subprocess
 import sys
 from dataclasses import replace
 
+import pytest
 from kit import wait_until
 from text.themes import collection
 
@@ -65,6 +66,7 @@ def test_catching_up_can_be_watched_or_left_to_a_worker(store):
     assert seen == [("intake", 1, 1), ("index", 1, 1)]
 
 
+@pytest.mark.slow
 def test_two_processes_and_a_kill_lose_and_double_nothing(store):
     documents, _ = collection(music=250, farming=250)
     for body in documents + documents[:20]:

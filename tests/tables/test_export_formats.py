@@ -65,7 +65,11 @@ def test_analysis_reaches_every_table_and_only_when_asked_for(export):
     wanted = {"Topics": "古籍", "Tone": "Negative", "Keywords": "修复; 讲座", "Summary": "一场讲座。"}
     assert csv_rows(*export("out.csv", analysed))[0].items() >= wanted.items()
     assert "Tone" not in csv_rows(*export("out.csv", NEWS))[0]
-    headings, row = CalamineWorkbook.from_path(*export("out.xlsx", analysed)).get_sheet_by_index(0).to_python()
+    headings, row = (
+        CalamineWorkbook.from_path(*export("out.xlsx", analysed))
+        .get_sheet_by_index(0, load_merged_cells=False)
+        .to_python()
+    )
     assert dict(zip(headings, row, strict=True)).items() >= wanted.items()
     assert "Tone: Negative" in export("notes", analysed)[0].read_text("utf-8")
 

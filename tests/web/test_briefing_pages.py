@@ -181,6 +181,7 @@ def test_a_series_carries_on_the_offices_numbers_and_outlives_its_issues(office,
     assert "can&#x27;t be deleted" in client.post(f"{url}delete/", {"confirmed": 1}).text
 
 
+@pytest.mark.slow
 def test_a_template_is_refused_with_the_place_or_used(office, draft):
     client = office.client("operator")
 

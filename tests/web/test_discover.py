@@ -1,7 +1,10 @@
 import re
 
+from caifeng import records
 from caifeng.store.collecting import office_settings
-from caifeng.store.models import Source
+from caifeng.store.models import Record, Source
+from caifeng.store.models.candidates import Lead
+from caifeng.store.records import save_records
 
 
 def test_a_rejected_search_keeps_what_was_typed_and_says_why(office):
@@ -27,3 +30,19 @@ def test_the_key_is_never_shown_and_does_not_follow_a_new_address(office):
     assert not re.search("k-1", admin.get("/office/engines/").text + admin.get("/audit/").text)
     admin.post("/office/engines/", {"baidu_api": "https://elsewhere.example"})
     assert office_settings().engines == {"baidu_api": "https://elsewhere.example"}
+
+
+def test_what_a_search_took_from_a_rejected_site_is_deleted_on_request(office):
+    operator = office.client("operator")
+    operator.post("/discover/search/", {"query": "maps", "engines": "bing"})
+    search = Source.objects.get()
+    for site in ("shop.example", "maps.example"):
+        save_records(
+            search.pk, None, {site: [records.Record("news", f"https://{site}/1", "Maps", None, "", column=site)]}
+        )
+        Lead.objects.create(source=search, key=site, site=site, url=f"https://{site}/1", is_hit=True, weight=4)
+    operator.post("/discover/decide/", {"act": "reject", "site": "shop.example"})
+    office.client("other").post("/discover/decide/", {"act": "clear", "site": "shop.example"})
+    assert "Records: 1" in operator.get("/discover/rejected/").text
+    operator.post("/discover/decide/", {"act": "clear", "site": "shop.example"})
+    assert [record.column for record in Record.objects.filter(deleted=None)] == ["maps.example"]

@@ -112,7 +112,9 @@ def test_an_export_imports_again_with_its_settings_and_no_login(office, language
     save_source(SiteEntry("whg.example/", details={"省份": "江苏"}, priority=-1))
     client, before = office.client(language=language), described()
     data = client.get("/sources/export/").content
-    assert "secret" not in str(CalamineWorkbook.from_filelike(BytesIO(data)).get_sheet_by_index(0).to_python())
+    assert "secret" not in str(
+        CalamineWorkbook.from_filelike(BytesIO(data)).get_sheet_by_index(0, load_merged_cells=False).to_python()
+    )
     Source.objects.all().delete()
     save_all(client, paste(client, file=SimpleUploadedFile("sources.xlsx", data)))
     assert described() == before

@@ -12,7 +12,7 @@ from caifeng.store.bulk import chunks
 from caifeng.store.models import Record, Run
 from caifeng.store.models.alerts import Alert, AlertCandidate, SeenRecord
 
-BACKDATING = timedelta(days=7)  # sites often put an article up some days after the date that it shows
+_BACKDATING = timedelta(days=7)  # sites often put an article up some days after the date that it shows
 OLDEST = timedelta(days=30)
 
 # A database server may commit a lower id after a higher one, but not this long after.
@@ -51,7 +51,7 @@ def _slim(records: QuerySet[Record]) -> QuerySet[Record]:
 def _is_news(record: Record, before: _Before | None) -> bool:
     today = record.collected.date()
     if before is None:  # entered by hand, or found by extracting an archived page again
-        return record.owner_id is not None and (record.day is None or record.day >= today - BACKDATING)
+        return record.owner_id is not None and (record.day is None or record.day >= today - _BACKDATING)
     if record.day is None or record.day > today + timedelta(days=2):  # a date to come is a slip, and tells nothing
         return record.column in before.columns
     return record.day >= max(before.first_day, today - OLDEST)
@@ -65,7 +65,7 @@ def _before(run_id: int) -> _Before:
     last_read = max(columns.values(), default=None) or read_whole.aggregate(last=Max("started"))["last"]
     if last_read is None:  # a first import
         return _Before(run.started.astimezone(ZoneInfo(run.source.zone)).date(), frozenset())
-    return _Before((last_read - BACKDATING).date(), frozenset(columns))
+    return _Before((last_read - _BACKDATING).date(), frozenset(columns))
 
 
 @transaction.atomic

@@ -20,8 +20,8 @@ from caifeng.store.audit import audit
 from caifeng.store.models import User
 from caifeng.store.models.alerts import Channel, Delivery
 
-APPRISE = "apprise"
-KINDS = (*ROBOTS, APPRISE)
+_APPRISE = "apprise"
+KINDS = (*ROBOTS, _APPRISE)
 
 Step = Callable[[datetime], None]  # sends one part, given the time
 
@@ -43,7 +43,7 @@ def last_deliveries() -> dict[int | None, Delivery]:
 
 def check_address(kind: str, address: str) -> None:
     """The error never repeats the address."""
-    if kind == APPRISE:
+    if kind == _APPRISE:
         from caifeng.alerts import services  # loading apprise is slow
 
         if not services.is_known(address):
@@ -93,7 +93,7 @@ def trial_message(user: User) -> Message:
 
 def steps_for(channel: Channel, message: Message) -> list[Step]:
     """The same message always gives the same steps, so a retry can begin where the last try stopped."""
-    if channel.kind == APPRISE:
+    if channel.kind == _APPRISE:
         return [lambda now: _notify(channel, message)]
     robot = ROBOTS[channel.kind](channel)
     sends: list[Callable[[], None]] = [

@@ -12,7 +12,7 @@ from caifeng.store.models.alerts import Alert, AlertCandidate, AlertHit
 from caifeng.store.time_limit import time_limit
 from caifeng.urls import digest
 
-BATCH = 500
+_BATCH = 500
 
 
 def ready_candidates(alert: Alert) -> QuerySet[AlertCandidate]:
@@ -24,7 +24,7 @@ def ready_candidates(alert: Alert) -> QuerySet[AlertCandidate]:
 
 def judge(alert: Alert, now: datetime) -> None:
     """One batch, in the caller's transaction."""
-    ids = list(ready_candidates(alert).order_by("record_id").values_list("record_id", flat=True)[:BATCH])
+    ids = list(ready_candidates(alert).order_by("record_id").values_list("record_id", flat=True)[:_BATCH])
     watched = watched_records(alert)
     with time_limit():
         matches = list(_slim(watched.filter(pk__in=ids)))

@@ -33,7 +33,7 @@ class Part:
 
 def split(message: Message, keyword: str, fits: Callable[[Part], bool]) -> list[Part]:
     """The cuts leave room for any keyword, so a message that is half sent keeps them when its channel is put right."""
-    title = inert(one_line(message.title, 100))
+    title = _inert(one_line(message.title, 100))
     room = (Line(_WIDEST * KEYWORD_LENGTH),)
     groups = _packed(list(_lines(message)), lambda lines: fits(Part(f"{title} (999/999)", (*lines, *room))))
     footer = (Line(keyword),) if keyword else ()
@@ -43,7 +43,7 @@ def split(message: Message, keyword: str, fits: Callable[[Part], bool]) -> list[
     ]
 
 
-def inert(text: str) -> str:
+def _inert(text: str) -> str:
     return _ENTITY.sub("＆", text).translate(_INERT)
 
 
@@ -51,11 +51,11 @@ def _lines(message: Message) -> Iterator[Line]:
     for paragraph in message.text.splitlines():
         for index, piece in enumerate(_ADDRESS.split(paragraph)):
             if index % 2:
-                yield Line(inert(one_line(piece, 60)), _linkable(piece))
+                yield Line(_inert(one_line(piece, 60)), _linkable(piece))
             elif piece.strip():
-                yield Line(inert(piece.strip()))
+                yield Line(_inert(piece.strip()))
     for number, item in enumerate(message.items, 1):
-        title, detail = inert(one_line(item.title, 120)), inert(one_line(item.detail, 100))
+        title, detail = _inert(one_line(item.title, 120)), _inert(one_line(item.detail, 100))
         yield Line(title, _linkable(item.url), f"{number}. ", detail and f" {detail}")
     if link := _linkable(message.link):
         yield Line(say("delivery.open", message.language), link)

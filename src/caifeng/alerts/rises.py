@@ -11,7 +11,7 @@ from caifeng.store.models import Record, Run
 from caifeng.store.models.alerts import Alert, AlertHit
 from caifeng.urls import digest
 
-USUAL_DAYS = 14
+_USUAL_DAYS = 14
 
 _LATEST = timedelta(days=3)  # an older day's rise isn't sudden any more
 
@@ -27,12 +27,12 @@ def look_for_rise(alert: Alert, news: list[Record], watched: QuerySet[Record], n
 
 
 def _rise(alert: Alert, day: date, watched: QuerySet[Record], now: datetime) -> list[AlertHit]:
-    stories = _first_printings(watched.filter(day__range=(day - timedelta(days=USUAL_DAYS), day)))
+    stories = _first_printings(watched.filter(day__range=(day - timedelta(days=_USUAL_DAYS), day)))
     that_day = [pk for pk, published in stories if published == day]
-    usual = (len(stories) - len(that_day)) / USUAL_DAYS
+    usual = (len(stories) - len(that_day)) / _USUAL_DAYS
     if len(that_day) < max(alert.rise_least, alert.rise_factor * usual):
         return []
-    note = ["alert.rise", {"day": str(day), "count": len(that_day), "days": USUAL_DAYS, "usual": f"{usual:.1f}"}]
+    note = ["alert.rise", {"day": str(day), "count": len(that_day), "days": _USUAL_DAYS, "usual": f"{usual:.1f}"}]
     records = (AlertHit(key=_key(day, pk), found=now, record_id=pk) for pk in that_day)
     return [AlertHit(key=_key(day), found=now, notes=[note]), *records]
 

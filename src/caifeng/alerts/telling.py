@@ -14,8 +14,8 @@ from caifeng.store.models import Record, Run
 from caifeng.store.models.alerts import Alert, AlertHit, Notice
 from caifeng.store.sources import display_name
 
-LISTED = 20  # in one message; its page in the web app has them all
-GATHERING = timedelta(minutes=2)  # the longest that a hit waits for the rest of its run
+_LISTED = 20  # in one message; its page in the web app has them all
+_GATHERING = timedelta(minutes=2)  # the longest that a hit waits for the rest of its run
 BURST, BURST_WINDOW = 3, timedelta(minutes=10)  # after so many messages in so long, hits are held and go as one
 
 
@@ -26,7 +26,7 @@ def is_due(alert: Alert, now: datetime) -> bool:
     if alert.digest_hour is not None:
         hour = _last_digest_time(alert, alert.digest_hour, now)
         return oldest <= hour and (alert.last_told is None or alert.last_told < hour)
-    if now - oldest < GATHERING and _more_is_coming(alert, waiting, now):
+    if now - oldest < _GATHERING and _more_is_coming(alert, waiting, now):
         return False
     return alert.notices.filter(created__gt=now - BURST_WINDOW).count() < BURST
 
@@ -77,14 +77,14 @@ def _message(alert: Alert, hits: list[AlertHit], link: str) -> Message:
     language = language_of(alert.owner)
     lines, records = lines_of(hits, language), [hit.record for hit in hits if hit.record]
     count = len(records) or len(lines)
-    text = lines[:LISTED]
-    if count > LISTED:
-        text.append(say("alert.more", language, count=count, listed=LISTED))
+    text = lines[:_LISTED]
+    if count > _LISTED:
+        text.append(say("alert.more", language, count=count, listed=_LISTED))
     subject = {"source": "alert.title_sources", "rise": "alert.title_rise"}.get(alert.trigger, "alert.title_records")
     title = say(subject, language, name=alert.name, count=count)
     if alert.digest_hour is not None:
         title = say("alert.title_digest", language, title=title)
-    return Message(title, "\n".join(text), link, items=tuple(map(_item, records[:LISTED])), language=language)
+    return Message(title, "\n".join(text), link, items=tuple(map(_item, records[:_LISTED])), language=language)
 
 
 def _item(record: Record) -> Item:

@@ -38,8 +38,8 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-COMMANDS: tuple[Callable[..., None], ...] = (crawl, probe, export, extract, reextract, places, demo)
-for command in COMMANDS:
+_COMMANDS: tuple[Callable[..., None], ...] = (crawl, probe, export, extract, reextract, places, demo)
+for command in _COMMANDS:
     app.command(help=help_text(command.__name__))(command)
 app.add_typer(wrapper, name="wrapper")
 for module in (find, review, serve, worker, schedule, brief, user, mcp, upkeep):

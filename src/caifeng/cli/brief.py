@@ -48,6 +48,9 @@ def _option(name: str, metavar: str | None = None, *flags: str, **settings: Any)
 
 
 _Output = Annotated[Path, _option("output", "FILE", "-o", show_default=False)]
+_TemplateOutput = Annotated[
+    Path, typer.Option("--output", "-o", metavar="FILE", help=_help("template_output"), show_default=False)
+]
 _OfficialFonts = Annotated[bool, _option("official_fonts")]
 
 
@@ -89,7 +92,7 @@ def brief(
 
 
 @commands.command("brief-template", help=_help("brief_template"))
-def brief_template(output: _Output, official_fonts: _OfficialFonts = False, lang: Lang = None) -> None:
+def brief_template(output: _TemplateOutput, official_fonts: _OfficialFonts = False, lang: Lang = None) -> None:
     from caifeng.briefings.word.builtin import builtin_template
 
     if output.suffix.lower() != ".docx":

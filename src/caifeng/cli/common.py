@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 
 
-def system_language() -> Language:
+def _system_language() -> Language:
     names = (os.environ.get(name) for name in ("CAIFENG_LANG", "LC_ALL", "LC_MESSAGES", "LANG"))
     name = next(filter(None, names), None) or locale.getlocale()[0] or ""
     return "zh" if name.lower().startswith(("zh", "chinese")) else "en"
@@ -29,7 +29,7 @@ def system_language() -> Language:
 
 class Terminal:
     def __init__(self) -> None:
-        self.language = system_language()
+        self.language = _system_language()
 
     @cached_property
     def out(self) -> "Console":

@@ -65,7 +65,8 @@ def crawl(
     lang: Lang = None,
 ) -> None:
     from caifeng.cli.sites import read_sites
-    from caifeng.store.database import home, open_store
+    from caifeng.store.database import open_store
+    from caifeng.store.location import home
 
     if not (sites or demo):
         raise Problem("cli.no_sites")

@@ -17,7 +17,7 @@ def extract(
     url: Annotated[str | None, typer.Option("--url", metavar="URL", help=help_text("url"))] = None,
     lang: Lang = None,
 ) -> None:
-    from caifeng.store.database import home
+    from caifeng.store.location import home
     from caifeng.tables.export import record_json
 
     settings = Settings.from_environment(home())

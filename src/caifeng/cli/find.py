@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from caifeng.cli.collecting import collect_and_write
-from caifeng.cli.common import Delay, Lang, help_text, parse_day, terminal
+from caifeng.cli.common import Delay, Lang, parse_day, terminal
 from caifeng.cli.review import Every, print_candidates, review_option
 
 commands = typer.Typer()
@@ -15,13 +15,13 @@ commands = typer.Typer()
 
 @commands.command(help=terminal.say("review.help_find"), context_settings={"ignore_unknown_options": True})
 def find(
-    words: Annotated[list[str], typer.Argument(metavar="WORDS...", help=terminal.say("review.help_words"))],
+    words: Annotated[list[str], typer.Argument(metavar="WORDS", help=terminal.say("review.help_words"))],
     engine: Annotated[list[str] | None, review_option("engine", "NAME")] = None,
     since: Annotated[str | None, review_option("since", "DATE")] = None,
     until: Annotated[str | None, review_option("until", "DATE")] = None,
     days: Annotated[int | None, review_option("days", "N", min=1, max=36500)] = None,
     every: Annotated[Every | None, review_option("every")] = None,
-    output: Annotated[Path | None, typer.Option("--output", metavar="FILE", help=help_text("output"))] = None,
+    output: Annotated[Path | None, review_option("output", "FILE")] = None,
     delay: Delay = None,
     lang: Lang = None,
 ) -> None:

@@ -11,7 +11,7 @@ from caifeng.records import Problem
 
 
 def places(
-    name: Annotated[str | None, typer.Argument(metavar="[NAME]", help=help_text("place_name"))] = None,
+    name: Annotated[str | None, typer.Argument(metavar="NAME", help=help_text("place_name"))] = None,
     load: Annotated[Path | None, typer.Option("--load", metavar="FILE", help=help_text("place_file"))] = None,
     lang: Lang = None,
 ) -> None:

@@ -28,7 +28,8 @@ def probe(
     from caifeng.cli.sites import read_sites
     from caifeng.crawl.glance import FIRST_LOOK, glance
     from caifeng.crawl.probe import judge
-    from caifeng.store.database import home, open_store
+    from caifeng.store.database import open_store
+    from caifeng.store.location import home
 
     if not sites:
         raise Problem("cli.no_probe_sites")

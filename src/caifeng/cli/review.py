@@ -69,11 +69,19 @@ def _decide(accepted: list[str], rejected: list[str], undone: list[str], every: 
     with transaction.atomic():  # one mistyped site changes nothing
         lines = [
             *(terminal.say("review.accepted", site=accept(site, every.frequency).url) for site in accepted),
-            *(terminal.say("review.rejected", site=reject(site)) for site in rejected),
+            *(_rejection(reject(site)) for site in rejected),
             *(terminal.say("review.taken_back", site=take_back(site)) for site in undone),
         ]
     for line in [*lines, *[terminal.say("review.needs_worker")] * bool(accepted)]:
         terminal.out.print(line, soft_wrap=True)
+
+
+def _rejection(site: str) -> str:
+    from caifeng.store.candidates import records_found_on
+
+    count = records_found_on([site]).count()
+    held = [terminal.say("review.still_held", count=count)] if count else []
+    return "\n".join([terminal.say("review.rejected", site=site), *held])
 
 
 def print_candidates(source: "Source | None" = None, count: int = _LISTED) -> None:

@@ -31,7 +31,7 @@ def serve(
     no_worker: Annotated[bool, typer.Option("--no-worker", help=terminal.say("serve.help_no_worker"))] = False,
     lang: Lang = None,
 ) -> None:
-    from caifeng.store.database import home
+    from caifeng.store.location import home
     from caifeng.web.server import listen
 
     Settings.from_environment(home())  # refuses a bad setting here, where the user sees it

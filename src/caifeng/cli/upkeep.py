@@ -15,7 +15,8 @@ File = Annotated[Path, typer.Argument(metavar="FILE", help=terminal.say("backup.
 
 @commands.command(help=terminal.say("backup.help_backup"))
 def backup(file: File, lang: Lang = None) -> None:
-    from caifeng.store.database import home, open_store
+    from caifeng.store.database import open_store
+    from caifeng.store.location import home
 
     open_store()
     from caifeng.store.backups import back_up

@@ -28,7 +28,8 @@ def worker(
     until_stdin_closes: Annotated[bool, typer.Option("--until-stdin-closes", hidden=True)] = False,
     lang: Lang = None,
 ) -> None:
-    from caifeng.store.database import home, open_store
+    from caifeng.store.database import open_store
+    from caifeng.store.location import home
     from caifeng.store.log import log_path
 
     Settings.from_environment(home())  # refuses a bad setting here, where the user sees it

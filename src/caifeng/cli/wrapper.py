@@ -151,7 +151,7 @@ def read_wrapper(path: Path, limits: Limits) -> tuple["Wrapper", str]:
 
 
 def _settings() -> Settings:
-    from caifeng.store.database import home
+    from caifeng.store.location import home
 
     return Settings.from_environment(home())
 

@@ -16,7 +16,7 @@ from caifeng.net.client import Reply
 from caifeng.records import Problem
 from caifeng.urls import origin_of
 
-AGENT = "caifeng"
+_AGENT = "caifeng"
 _RETRY_SECONDS = 60  # how long a failure to read it stands
 
 logger = logging.getLogger(__name__)
@@ -37,12 +37,12 @@ class Robots:
         if rules is None or expires < time.time():
             rules = await self._learn(origin)
         if self._is_exempt(url):
-            return 0 if isinstance(rules, Problem) else rules.crawl_delay(AGENT) or 0
+            return 0 if isinstance(rules, Problem) else rules.crawl_delay(_AGENT) or 0
         if isinstance(rules, Problem):
             raise Problem(rules.note.code, **rules.note.values)
-        if not rules.can_fetch(url, AGENT):
+        if not rules.can_fetch(url, _AGENT):
             raise Problem("page.robots")
-        return rules.crawl_delay(AGENT) or 0
+        return rules.crawl_delay(_AGENT) or 0
 
     def sitemaps(self, url: str) -> list[str]:
         """Those that the robots.txt of an address already fetched names."""

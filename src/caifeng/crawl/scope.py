@@ -78,7 +78,7 @@ def reason_to_skip(link: Link, options: Options, limits: Limits) -> Note | None:
     # Even a short look takes one more step when a list's own page held no rows.
     if options.only and link.role not in options.only and not (link.role == "next" and link.idle == 1):
         return Note("page.not_asked")
-    if options.exclude and matches_any(link, options.exclude):
+    if options.exclude and _matches_any(link, options.exclude):
         return Note("page.excluded")
     if link.role == "row" and not is_included(link, options):
         return Note("page.not_included")
@@ -96,10 +96,10 @@ def is_too_old(day: date | None, options: Options) -> bool:
 
 
 def is_included(link: Link, options: Options) -> bool:
-    return not options.include or matches_any(link, options.include)
+    return not options.include or _matches_any(link, options.include)
 
 
-def matches_any(link: Link, patterns: list[str]) -> bool:
+def _matches_any(link: Link, patterns: list[str]) -> bool:
     # A column's pages are read even so, or its articles would be met elsewhere and not known for its own.
     texts = (unquote(link.url).lower(), link.column_name.lower() if link.role == "row" else "")
     return any(_matches(text, unquote(pattern).lower()) for pattern in patterns for text in texts)

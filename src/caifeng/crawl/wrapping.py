@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 Found = TypeVar("Found", Article, Activity)
 
 AUTOMATIC = ""  # the name of the wrapper that a run makes when automatic extraction breaks
-ARTICLE_FIELDS = ("title", "published", "credit", "author", "body")
+_ARTICLE_FIELDS = ("title", "published", "credit", "author", "body")
 _EVENT_FIELDS = (
     *("name", "start", "end", "place", "presenters", "presenter_introduction", "organizers", "age_limit", "capacity"),
     *("contacts", "introduction", "fee", "signup", "signup_deadline", "attendance", "remarks"),
@@ -56,7 +56,7 @@ class Wrapped:
         return [_record(name, item, url, column) for name, items in self.items.items() if name for item in items]
 
     def article(self, article: Article) -> Article:
-        article = self._overridden(article, ARTICLE_FIELDS)
+        article = self._overridden(article, _ARTICLE_FIELDS)
         if "body" not in self.own:
             return article
         return replace(article, html="".join(f"<p>{escape(line)}</p>" for line in article.body.split("\n")))
@@ -110,7 +110,7 @@ def _own_names() -> dict[str, str]:
     """A field is an article's or event's own by its name in the contract, or by its heading in either language."""
     headings = catalogue("field")
     return {
-        text.lower(): name for name in (*ARTICLE_FIELDS, *_EVENT_FIELDS) for text in (name, *headings[name].values())
+        text.lower(): name for name in (*_ARTICLE_FIELDS, *_EVENT_FIELDS) for text in (name, *headings[name].values())
     }
 
 

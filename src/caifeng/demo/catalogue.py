@@ -7,7 +7,7 @@ from caifeng.demo.content import read_data
 from caifeng.demo.markup import Markup, fill, joined
 from caifeng.demo.pages import Response
 
-ROWS_A_PAGE = 5
+_ROWS_A_PAGE = 5
 
 
 def catalogue() -> dict[str, Any]:
@@ -29,9 +29,9 @@ def _pages(site: dict[str, Any], design: dict[str, str]) -> Iterator[tuple[str, 
     yield "/", framed("首页", Markup(site["welcome"]))
     for book in books:
         yield book["path"], framed(book["title"], fill(design["book"], **book))
-    for number, start in enumerate(range(0, len(books), ROWS_A_PAGE), 1):
-        rows = joined(fill(design["row"], **book) for book in books[start : start + ROWS_A_PAGE])
-        pager = Markup(f'<a href="/books/?page={number + 1}">下一页</a>' if start + ROWS_A_PAGE < len(books) else "")
+    for number, start in enumerate(range(0, len(books), _ROWS_A_PAGE), 1):
+        rows = joined(fill(design["row"], **book) for book in books[start : start + _ROWS_A_PAGE])
+        pager = Markup(f'<a href="/books/?page={number + 1}">下一页</a>' if start + _ROWS_A_PAGE < len(books) else "")
         yield (
             "/books/" if number == 1 else f"/books/?page={number}",
             framed("馆藏目录", fill(design["list"], rows=rows, pager=pager)),

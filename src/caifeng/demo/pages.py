@@ -8,8 +8,8 @@ from caifeng.demo import files
 from caifeng.demo.content import Content, DemoArticle
 from caifeng.demo.markup import Markup, body_html, fill, joined
 
-ROWS_A_PAGE = 4
-ROWS_A_TEASER = 3
+_ROWS_A_PAGE = 4
+_ROWS_A_TEASER = 3
 _MEDIA_TYPES = {".css": "text/css", ".js": "text/javascript", ".txt": "text/plain"}
 
 
@@ -42,7 +42,7 @@ class _Pages:
 
     def _home(self) -> Response:
         teasers = (
-            self._fill("teaser", **self._column(column), rows=self._rows(self.site.rows_of(column)[:ROWS_A_TEASER]))
+            self._fill("teaser", **self._column(column), rows=self._rows(self.site.rows_of(column)[:_ROWS_A_TEASER]))
             for column in self.site.columns
         )
         return self._page("home", teasers=joined(teasers))
@@ -53,7 +53,7 @@ class _Pages:
 
     def _lists(self, column: str) -> Iterator[tuple[str, Response]]:
         rows = self.site.rows_of(column)
-        pages = [rows[start : start + ROWS_A_PAGE] for start in range(0, len(rows), ROWS_A_PAGE)]
+        pages = [rows[start : start + _ROWS_A_PAGE] for start in range(0, len(rows), _ROWS_A_PAGE)]
         for index, shown in enumerate(pages):
             pager = self._pager(column, index, len(pages), len(rows))
             page = self._page("list", **self._column(column), rows=self._rows(shown), pager=pager)
@@ -98,7 +98,7 @@ class _Pages:
             yield self._file_path("attachment", article), Response("application/pdf", files.one_page_pdf())
 
     def _page(self, kind: str, **values: Any) -> Response:
-        latest = sorted(self.site.articles, key=lambda article: article.published.isoformat())[-ROWS_A_TEASER:]
+        latest = sorted(self.site.articles, key=lambda article: article.published.isoformat())[-_ROWS_A_TEASER:]
         page = self._fill(
             "page",
             head=self._fill(f"{kind}_head", **values),

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
+from caifeng.extract.letters import letters
 from caifeng.extract.outline.scripts import clicked_address
 from caifeng.extract.page import ParsedPage
 from caifeng.extract.vocabulary import any_of, load
@@ -111,7 +112,7 @@ def is_file(url: str) -> bool:
 
 def is_label(label: str, meaning: str) -> bool:
     """Whether a link's text is one of the vocabulary's words for `home`, `more` or `paging`."""
-    return re.sub(r"[\W_]", "", label).lower() in _WORDS[meaning]
+    return letters(label) in _WORDS[meaning]
 
 
 def is_action_label(label: str) -> bool:

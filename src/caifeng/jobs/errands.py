@@ -14,7 +14,7 @@ from caifeng.store.models.briefings import Briefing
 from caifeng.store.models.errands import Errand
 from caifeng.store.workers import is_worker_running
 
-PATIENCE = timedelta(minutes=5)  # after this nobody is waiting, so one that hasn't begun never does
+_PATIENCE = timedelta(minutes=5)  # after this nobody is waiting, so one that hasn't begun never does
 
 _KEPT = timedelta(days=1)
 _log = logging.getLogger(__name__)
@@ -34,12 +34,12 @@ def outcome_of(errand: Errand) -> tuple[Note | None, bool]:
     """What became of it, if anything has yet, and whether that is a failure."""
     if errand.outcome:
         return Note(**errand.outcome), errand.has_failed
-    return (Note("errand.lost"), True) if timezone.now() - errand.created > PATIENCE else (None, False)
+    return (Note("errand.lost"), True) if timezone.now() - errand.created > _PATIENCE else (None, False)
 
 
 @collecting_jobs.task()  # type: ignore[untyped-decorator]
 def run_errand(pk: int, name: str, *arguments: int | str) -> None:
-    errand = Errand.objects.filter(pk=pk, created__gt=timezone.now() - PATIENCE).first()
+    errand = Errand.objects.filter(pk=pk, created__gt=timezone.now() - _PATIENCE).first()
     if errand is None:
         return
     try:

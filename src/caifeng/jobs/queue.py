@@ -20,7 +20,7 @@ from huey.serializer import Serializer
 from huey.storage import PriorityRedisStorage, SqliteStorage
 
 from caifeng.records import Problem
-from caifeng.store.database import home
+from caifeng.store.location import home
 from caifeng.store.workers import Queue
 
 _BROKER_SECONDS = 10

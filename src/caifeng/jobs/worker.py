@@ -38,7 +38,7 @@ def work(stopping: Event, queues: Sequence[Queue] = QUEUES, processes: int | Non
     pool = Pool(processes)
     tending = Duty("collecting", 0.5, lambda now: pool.tend() if "collecting" in queues else None).start(stopping)
     own = (Duty("heartbeat", BEAT_SECONDS, partial(beat, queues=queues)), Duty("log", 5, lambda now: trim_log()))
-    for duty in (*own, *(duty for queue in queues for duty in DUTIES[queue])):
+    for duty in (*own, *(duty for queue in queues for duty in _DUTIES[queue])):
         duty.start(stopping)
     while not stopping.is_set():
         tending.join(0.2)  # not `stopping.wait`: a signal's handler would deadlock on its lock
@@ -80,7 +80,7 @@ def _brief(now: datetime) -> None:
     make_due(now)
 
 
-DUTIES: dict[Queue, tuple[Duty, ...]] = {
+_DUTIES: dict[Queue, tuple[Duty, ...]] = {
     # All that reaches other hosts is here, so that an analysing machine needs no way out.
     "collecting": (
         Duty("schedules", 1, start_due),

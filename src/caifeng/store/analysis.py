@@ -16,7 +16,7 @@ from caifeng.store.tone import TONE, Reading, tone_of
 from caifeng.store.topics import match_new_records, topics_of
 from caifeng.text.keyphrases import Method
 
-EXPORTED_KEYWORDS = 5
+_EXPORTED_KEYWORDS = 5
 
 
 @dataclass(frozen=True, slots=True)
@@ -79,5 +79,5 @@ def analysis_fields(records: Sequence[Record]) -> dict[int, dict[str, Any]]:
 
 
 def _fields(article: Record, analysis: Analysis, topics: list[str]) -> dict[str, Any]:
-    keywords = [text for text, _ in analysis.keywords[:EXPORTED_KEYWORDS]]
+    keywords = [text for text, _ in analysis.keywords[:_EXPORTED_KEYWORDS]]
     return {"topics": topics, "tone": analysis.tone or None, "keywords": keywords, "summary": summary_of(article)}

@@ -13,7 +13,7 @@ from caifeng.store.models import Record
 from caifeng.store.models.maps import Footprint
 from caifeng.text.places import WORLD, Gazetteer, Place
 
-MOST_SHAPES = 1000
+_MOST_SHAPES = 1000
 
 _SHAPE = ("west", "south", "east", "north", "is_box")
 
@@ -33,7 +33,7 @@ def shapes_of(wanted: Filter) -> list[Shape]:
     """Those with the most maps, if there are too many to draw."""
     groups = _footprints(wanted).exclude(west=None).values_list(*_SHAPE)
     groups = groups.annotate(code=Min("region"), count=Count("pk"), first=Min("pk")).order_by("-count", "first")
-    return [Shape(list(row[:4]), *row[4:]) for row in fetch(groups[:MOST_SHAPES], wanted)]
+    return [Shape(list(row[:4]), *row[4:]) for row in fetch(groups[:_MOST_SHAPES], wanted)]
 
 
 def edges_of(ids: Sequence[int]) -> dict[int, list[float]]:

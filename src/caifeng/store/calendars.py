@@ -10,8 +10,8 @@ from caifeng.store.filters import Days, Filter, fetch
 from caifeng.store.models import Record, Source
 from caifeng.store.sources import display_name
 
-A_DAY = 3  # events that a day shows
-LONG_ONES = 8
+_A_DAY = 3  # events that a day shows
+_LONG_ONES = 8
 LONGEST = timedelta(days=3)  # an event that lasts longer would fill every day, so it is shown on its first alone
 
 
@@ -53,17 +53,17 @@ def month_of(wanted: Filter, first: date) -> Month:
         long_ones += [pk] * is_long
         for offset in range(1 if is_long else (end - start).days + 1):
             by_day[start + timedelta(days=offset)].append(pk)
-    events = _events([*(pk for ids in by_day.values() for pk in ids[:A_DAY]), *long_ones[:LONG_ONES]])
+    events = _events([*(pk for ids in by_day.values() for pk in ids[:_A_DAY]), *long_ones[:_LONG_ONES]])
 
     def shown(ids: list[int], most: int) -> list[Event]:
         return [events[pk] for pk in ids[:most] if pk in events]
 
     def day(number: int) -> Day:
         ids = by_day[first.replace(day=number)]
-        return Day(first.replace(day=number), shown(ids, A_DAY), max(len(ids) - A_DAY, 0))
+        return Day(first.replace(day=number), shown(ids, _A_DAY), max(len(ids) - _A_DAY, 0))
 
     grid = [[day(number) if number else None for number in week] for week in weeks]
-    return Month(grid, shown(long_ones, LONG_ONES), len(long_ones), len(spans))
+    return Month(grid, shown(long_ones, _LONG_ONES), len(long_ones), len(spans))
 
 
 def nearest_event_day(wanted: Filter, today: date) -> date | None:

@@ -1,21 +1,21 @@
 """Reviewing the sites that searches and links have turned up."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from urllib.parse import urlsplit
 
 from django.db import transaction
-from django.db.models import Count, F, Q, QuerySet, Sum, Window
-from django.db.models.functions import RowNumber
+from django.db.models import QuerySet, Sum
 
 from caifeng.crawl.web_search import SCHEME
 from caifeng.records import Problem
-from caifeng.store.models import Source, User
+from caifeng.store.models import Record, Source, User
 from caifeng.store.models.candidates import Lead, Rejection
 from caifeng.store.queue import options_for, queue_run
 from caifeng.store.schedules import Frequency, schedule_simply
 from caifeng.store.sources import display_name, save_source
+from caifeng.store.web_searches import keep_out, searches
 from caifeng.tables.site_list import SiteEntry
 from caifeng.urls import origin_of, page_key, site_of, spellings, typed_address
 
@@ -47,27 +47,22 @@ def ranked_sites(source: Source | None = None, origin: str = "") -> list[str]:
 
 def candidates(sites: Sequence[str], source: Source | None = None, origin: str = "") -> list[Candidate]:
     leads = _leads(source, origin).filter(site__in=sites)
-    places = Window(RowNumber(), partition_by="site", order_by=(F("weight").desc(), "id"))
-    samples: dict[str, list[Lead]] = defaultdict(list)
-    for lead in leads.annotate(place=places).filter(place__lte=_SAMPLES).order_by("-weight", "id"):
-        samples[lead.site].append(lead)
-    counts = leads.values("site", "source").annotate(all=Count("id"), hits=Count("id", filter=Q(is_hit=True)))
-    rows = defaultdict(list)
-    for row in counts.order_by("-all", "source"):
-        rows[row["site"]].append(row)
+    by_site: dict[str, list[Lead]] = defaultdict(list)
+    for lead in leads.order_by("-weight", "id"):
+        by_site[lead.site].append(lead)
     finders = Source.objects.filter(pk__in=leads.values("source")).in_bulk()
-    return [
-        Candidate(
-            site,
-            f"{origin_of(samples[site][0].url)}/",
-            sum(row["hits"] for row in rows[site]),
-            sum(row["all"] - row["hits"] for row in rows[site]),
-            [display_name(finders[row["source"]]) for row in rows[site]],
-            samples[site],
-        )
-        for site in sites
-        if samples[site]
-    ]
+    return [_candidate(site, by_site[site], finders) for site in sites if by_site[site]]
+
+
+def _candidate(site: str, leads: list[Lead], finders: dict[int, Source]) -> Candidate:
+    """A page that several searches found is shown and counted once."""
+    pages: dict[str, Lead] = {}
+    for lead in leads:
+        pages.setdefault(lead.key, lead)
+    hits = len({lead.key for lead in leads if lead.is_hit})
+    links = sum(not lead.is_hit for lead in leads)
+    found_by = [display_name(finders[pk]) for pk, _ in Counter(lead.source_id for lead in leads).most_common()]
+    return Candidate(site, f"{origin_of(leads[0].url)}/", hits, links, found_by, list(pages.values())[:_SAMPLES])
 
 
 def _best_lead(name: str) -> Lead:
@@ -85,7 +80,7 @@ def accept(name: str, frequency: Frequency, user: User | None = None, group: str
     if not (source := Source.objects.filter(key=page_key(url)).first()):
         source = save_source(SiteEntry(url, group=group), owner=user, is_demo=lead.source.is_demo)
         _inherit_leave(source, lead.source)
-    Rejection.objects.filter(site=lead.site).delete()
+    _lift_rejection(lead.site)
     schedule_simply([source], frequency, user)
     queue_run(source)
     return source
@@ -99,15 +94,32 @@ def _inherit_leave(source: Source, finder: Source) -> None:
         source.save(update_fields=["options", "own_address"])
 
 
+@transaction.atomic
 def reject(name: str) -> str:
-    return Rejection.objects.get_or_create(site=_best_lead(name).site)[0].site
+    """No search reads the site again. What searches have already taken from it stays: see `records_found_on`."""
+    site = _best_lead(name).site
+    Rejection.objects.get_or_create(site=site)
+    keep_out(site, is_out=True)
+    return site
 
 
+def records_found_on(sites: Sequence[str]) -> QuerySet[Record]:
+    """A search files each result under its site."""
+    return Record.objects.filter(source__in=searches(), column__in=sites, kind="news", deleted=None)
+
+
+@transaction.atomic
 def take_back(name: str) -> str:
     site = site_of(typed_address(name) or name)
-    if not Rejection.objects.filter(site=site).delete()[0]:
+    if not _lift_rejection(site):
         raise Problem("review.not_rejected", site=name)
     return site
+
+
+def _lift_rejection(site: str) -> bool:
+    if was_rejected := bool(Rejection.objects.filter(site=site).delete()[0]):
+        keep_out(site, is_out=False)
+    return was_rejected
 
 
 def rejections() -> QuerySet[Rejection]:

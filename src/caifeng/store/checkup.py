@@ -14,11 +14,11 @@ from caifeng.limits import MIB
 from caifeng.records import Note, Problem
 from caifeng.store.accounts import registration
 from caifeng.store.collecting import office_settings
-from caifeng.store.database import home
 from caifeng.store.dialects.dialect import run
 from caifeng.store.dispatch import workers_runs
 from caifeng.store.glossary import load_glossary
 from caifeng.store.index import stale_count
+from caifeng.store.location import home
 from caifeng.store.models import Archive, Page
 from caifeng.store.models.schedules import Schedule
 from caifeng.store.preferences import preference

@@ -20,8 +20,9 @@ from caifeng.crawl.run import Shared
 from caifeng.crawl.spider import with_downloads
 from caifeng.limits import DEFAULTS
 from caifeng.records import Note, Problem
-from caifeng.store.database import configure, home
+from caifeng.store.database import configure
 from caifeng.store.faults import despite_outage
+from caifeng.store.location import home
 from caifeng.store.log import log_to_file
 from caifeng.store.silence import limit_silence
 

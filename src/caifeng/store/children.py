@@ -15,8 +15,8 @@ from django.utils import timezone
 
 from caifeng.crawl.options import RUNS_A_PROCESS
 from caifeng.records import Note
-from caifeng.store.database import home
 from caifeng.store.faults import fault_of
+from caifeng.store.location import home
 from caifeng.store.log import log_path, trim_log
 from caifeng.store.models import Run
 from caifeng.store.runs import options_of

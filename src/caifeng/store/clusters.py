@@ -22,9 +22,9 @@ from caifeng.urls import digest
 
 # These two bound the memory and the wait.
 MAX_RECORDS = 10_000  # the newest
-MAX_CHARACTERS = 3000
-TOPIC_KEYWORDS = 5
-TOPIC_EXAMPLES = 5
+_MAX_CHARACTERS = 3000
+_TOPIC_KEYWORDS = 5
+_TOPIC_EXAMPLES = 5
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,7 +51,7 @@ def find_clusters(wanted: Filter, count: int | None = None, detail: float = 1) -
 
     selected = fetch(select_articles(wanted).order_by(*NEWEST_FIRST, "-id").values_list("id", "day"), wanted)
     days = dict(selected[:MAX_RECORDS])
-    documents = {text.id: text.whole[:MAX_CHARACTERS] for chunk in chunks(sorted(days)) for text in texts_of(chunk)}
+    documents = {text.id: text.whole[:_MAX_CHARACTERS] for chunk in chunks(sorted(days)) for text in texts_of(chunk)}
     report("clusters", 0, len(documents))
     found = clusters.find_clusters(list(documents.values()), count, detail=detail, glossary=load_glossary())
     report("clusters", len(documents), len(documents))
@@ -62,8 +62,8 @@ def find_clusters(wanted: Filter, count: int | None = None, detail: float = 1) -
 
 def make_topic(cluster: Cluster, name: str | None = None, owner: User | None = None) -> Topic:
     """From its keywords, with its most typical records as examples."""
-    examples = list(Record.objects.filter(pk__in=cluster.members[:TOPIC_EXAMPLES], deleted=None))
-    changes = Changes(keywords=cluster.keywords[:TOPIC_KEYWORDS], examples=examples)
+    examples = list(Record.objects.filter(pk__in=cluster.members[:_TOPIC_EXAMPLES], deleted=None))
+    changes = Changes(keywords=cluster.keywords[:_TOPIC_KEYWORDS], examples=examples)
     return add_topic(name or cluster.name[:NAME_LENGTH], changes, owner)
 
 

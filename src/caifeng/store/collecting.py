@@ -12,7 +12,7 @@ from urllib.parse import urlsplit
 from caifeng.crawl.options import Settings
 from caifeng.limits import Limits
 from caifeng.records import Problem
-from caifeng.store.database import home
+from caifeng.store.location import home
 from caifeng.store.own_files import shared
 from caifeng.store.preferences import preference, set_preference
 from caifeng.urls import typed_address

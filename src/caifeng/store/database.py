@@ -14,17 +14,6 @@ from caifeng.store.dialects import dialect
 from caifeng.store.dialects.dialect import run
 from caifeng.store.location import home
 
-__all__ = [
-    "applied_migrations",
-    "configure",
-    "create_tables",
-    "drop_tables",
-    "home",
-    "known_migrations",
-    "open_store",
-    "place",
-]
-
 _UNFINISHED = "store_unfinished"  # a table that stands while the others are being made
 
 

@@ -8,9 +8,9 @@ from typing import IO
 
 from caifeng.messages import Language
 from caifeng.records import Problem
-from caifeng.store.database import home
 from caifeng.store.exports import collection
 from caifeng.store.filters import Filter
+from caifeng.store.location import home
 from caifeng.store.models import Source
 from caifeng.tables.export import SUFFIXES, Collection, write, write_dataset
 from caifeng.tables.export.files import explained

@@ -13,7 +13,7 @@ from caifeng.store.models.reading import SavedView
 from caifeng.store.reprints import fold
 
 ENTRIES = 50  # of the newest, and as many of the last to arrive
-EVENTS = 1000
+_EVENTS = 1000
 PAST_DAYS = 30
 
 
@@ -42,6 +42,6 @@ def current_events(wanted: Filter, today: date) -> list[int]:
         pk
         for days in periods
         for rows in [walkable(replace(wanted, kinds=(), held=days))[0].order_by("first_day", "id")]
-        for pk in fetch(rows.values_list("id", flat=True)[:EVENTS], wanted)
+        for pk in fetch(rows.values_list("id", flat=True)[:_EVENTS], wanted)
     ]
-    return list(dict.fromkeys(found))[:EVENTS]
+    return list(dict.fromkeys(found))[:_EVENTS]

@@ -12,7 +12,7 @@ from caifeng.store.models import Source, Topic, User
 from caifeng.store.values import storable
 from caifeng.text.map_filter import MapFilter
 
-PARTS = (
+_PARTS = (
     *("q", "kind", "type", "group", "source", "column", "topic", "tone", "days", "since", "until"),
     *("held_since", "held_until", "collected_since", "collected_until", "new_since", "favourites"),
     *("region", "box", "year", "scale"),
@@ -27,7 +27,7 @@ _LAST_SECOND = 2**35
 def filter_part(query: QueryDict | str) -> QueryDict:
     """Without blank values, and without what only says how a page shows the records."""
     query, part = QueryDict(query) if isinstance(query, str) else query, QueryDict(mutable=True)
-    for name in PARTS:
+    for name in _PARTS:
         if values := _values(query, name):
             part.setlist(name, list(dict.fromkeys(values)) if name in _LISTS else values[-1:])
     return part
@@ -37,14 +37,14 @@ def filter_from_query(query: QueryDict | str, user: User | None = None) -> Filte
     """Sources and topics go by id, so that renaming one breaks no saved view. `favourites` are the user's own."""
     query = QueryDict(query) if isinstance(query, str) else query
     sources, topics = _values(query, "source"), _values(query, "topic")
-    names = list(Topic.objects.filter(pk__in=_ids(topics)).values_list("name", flat=True)) if topics else []
+    names = list(Topic.objects.filter(pk__in=ids_in(topics)).values_list("name", flat=True)) if topics else []
     is_gone = bool(topics) and not names  # a deleted topic holds nothing, not everything
     published = _days(query, "")
     return Filter(
         since=max(filter(None, (published.since, _recent(query, user))), default=None),
         until=published.until,
         kinds=_values(query, "kind"),
-        sources=[] if is_gone else list(Source.objects.filter(pk__in=_ids(sources))) if sources else None,
+        sources=[] if is_gone else list(Source.objects.filter(pk__in=ids_in(sources))) if sources else None,
         groups=_values(query, "group"),
         columns=_values(query, "column"),
         topics=names,
@@ -67,14 +67,14 @@ def _values(query: QueryDict, name: str) -> list[str]:
     return [storable(value) for value in query.getlist(name) if value.strip()]
 
 
-def _ids(values: Sequence[str]) -> list[int]:
+def ids_in(values: Sequence[str]) -> list[int]:
     return [int(value) for value in values if value.isdecimal() and len(value) < 19]
 
 
 def _number(query: QueryDict, name: str, most: int) -> int | None:
     if not (values := _values(query, name)):
         return None
-    if not (numbers := _ids(values[-1:])) or not 0 < numbers[0] <= most:
+    if not (numbers := ids_in(values[-1:])) or not 0 < numbers[0] <= most:
         raise Problem("records.bad_number", name=name, value=values[-1], most=most)
     return numbers[0]
 

@@ -11,8 +11,8 @@ from caifeng.urls import digest
 
 WordList = Literal["terms", "stop_words"]
 
-MAX_LINES = 10_000
-LINE_LENGTH = 100
+_MAX_LINES = 10_000
+_LINE_LENGTH = 100
 
 
 def load_glossary() -> Glossary:
@@ -31,8 +31,8 @@ def lines_of(name: WordList) -> list[str]:
 
 
 def check_lines(lines: Sequence[str]) -> None:
-    if len(lines) > MAX_LINES or any(len(line) > LINE_LENGTH for line in lines):
-        raise Problem("analysis.too_many_words", most=MAX_LINES, longest=LINE_LENGTH)
+    if len(lines) > _MAX_LINES or any(len(line) > _LINE_LENGTH for line in lines):
+        raise Problem("analysis.too_many_words", most=_MAX_LINES, longest=_LINE_LENGTH)
 
 
 def save_lines(name: WordList, lines: Sequence[str]) -> None:

@@ -16,8 +16,8 @@ from caifeng.text import trends
 from caifeng.text.vectors import Frequencies
 
 DAYS = 30
-LONGER = (90, 365)
-ENOUGH = 40  # records, for a few words to stand out
+_LONGER = (90, 365)
+_ENOUGH = 40  # records, for a few words to stand out
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,8 +48,8 @@ def hot_words(wanted: Filter, count: int = 20, days: int = DAYS, falling: bool =
 def telling_hot_words(wanted: Filter, count: int = 20, falling: bool = False) -> HotWords | None:
     """If the filter leaves the period open, it grows until it holds enough records, or would have none before it."""
     found = hot_words(wanted, count, DAYS, falling)
-    for days in () if wanted.since else LONGER:
-        if found is None or found.records >= ENOUGH:
+    for days in () if wanted.since else _LONGER:
+        if found is None or found.records >= _ENOUGH:
             break
         longer = hot_words(wanted, count, days, falling)
         if longer and (longer.records_before or not found.words):

@@ -16,9 +16,9 @@ from caifeng.store.reprints import fold
 from caifeng.store.topics import tree
 from caifeng.text.search import parse
 
-FIRST_LOOK = timedelta(days=7)  # what counts as new to someone who has not been here before
-COMING = timedelta(days=30)
-TOPICS = 12
+_FIRST_LOOK = timedelta(days=7)  # what counts as new to someone who has not been here before
+_COMING = timedelta(days=30)
+_TOPICS = 12
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,7 +29,7 @@ class News:
 
 
 def news_for(user: User) -> News:
-    since = (user.last_visit or (user.last_seen or timezone.now()) - FIRST_LOOK).replace(microsecond=0)
+    since = (user.last_visit or (user.last_seen or timezone.now()) - _FIRST_LOOK).replace(microsecond=0)
     rows = list(select_once(Filter(new_since=since)).order_by("-collected").values_list("id", "day")[: FEW + 1])
     ids = [pk for pk, _ in sorted(rows[:FEW], key=lambda row: row[1] or date.min, reverse=True)]
     return News(since, ids, len(rows) > FEW)
@@ -54,12 +54,12 @@ def new_by_topic(news: News, user: User) -> tuple[list[tuple[Topic, int]], bool]
     topics = [topic for _, topic in tree()]
     own = [topic for topic in topics if topic.owner_id == user.pk]
     counts = topic_counts(Counter(news.ids)) if topics else Counter()
-    busiest = sorted(own or topics, key=lambda topic: -counts[topic.pk])[:TOPICS]
+    busiest = sorted(own or topics, key=lambda topic: -counts[topic.pk])[:_TOPICS]
     return [(topic, counts[topic.pk]) for topic in busiest], bool(own)
 
 
 def coming_events(today: date, count: int) -> list[int]:
     """Those yet to begin, the soonest first, and then those that are still on."""
-    wanted = Filter(held=Days(today, today + COMING))
+    wanted = Filter(held=Days(today, today + _COMING))
     spans = fetch(select(wanted).values_list("id", "first_day").order_by("first_day", "first_time", "id"), wanted)
     return [pk for pk, _ in sorted(spans, key=lambda span: (span[1] or today) < today)[:count]]

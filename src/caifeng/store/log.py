@@ -7,7 +7,7 @@ import time
 from pathlib import Path
 
 from caifeng.limits import MIB
-from caifeng.store.database import home
+from caifeng.store.location import home
 
 LOG_BYTES = 5 * MIB
 

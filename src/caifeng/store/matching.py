@@ -24,8 +24,8 @@ from caifeng.text.topics.space import Placed, Space, fit_space
 from caifeng.text.vectors import Bag, spread
 from caifeng.text.words import Glossary
 
-GROWTH = 0.5  # the space is fitted again when the collection has grown by this much, which evens the cost out
-SURE = 0.9
+_GROWTH = 0.5  # the space is fitted again when the collection has grown by this much, which evens the cost out
+_SURE = 0.9
 MAX_HITS = 300  # of a topic's keywords, added to the sample
 
 Scores = dict[int, float]  # by topic
@@ -79,7 +79,7 @@ class Judge:
             return 0
         score = self.model.score(placed)
         # Many of the best score a full 1; their keywords put them in order.
-        return score if score <= SURE else min(score, SURE + (1 - SURE) * strength(self.model.evidence(placed)))
+        return score if score <= _SURE else min(score, _SURE + (1 - _SURE) * strength(self.model.evidence(placed)))
 
 
 def explain(topic_id: int, texts: Sequence[Text]) -> dict[int, list[str]]:
@@ -120,7 +120,7 @@ def _still_fits(stamp: str, glossary: Glossary) -> bool:
         return False
     size, last, words = stamp.split("/")
     arrived = Analysis.objects.filter(pk__gt=int(last)).count()
-    return words == glossary_stamp(glossary) and arrived <= GROWTH * int(size)
+    return words == glossary_stamp(glossary) and arrived <= _GROWTH * int(size)
 
 
 def _fit_space(sample: Sample) -> str:

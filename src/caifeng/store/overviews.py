@@ -17,7 +17,7 @@ from caifeng.store.statistics import Bar, count_by
 from caifeng.store.topics import find_topic, sizes, tree
 
 RANKED = 200  # of a topic's records, on each side of its threshold
-TOPIC_WORDS = 10
+_TOPIC_WORDS = 10
 
 Days = dict[date | None, int]
 
@@ -94,7 +94,7 @@ def _topic_overview(topic: Topic) -> TopicOverview:
         total=len(ranking.above),
         tones=dict(tones),
         sources=count_by("source", wanted),
-        hot=telling_hot_words(wanted, TOPIC_WORDS),
+        hot=telling_hot_words(wanted, _TOPIC_WORDS),
         best=ranking.above[:RANKED],
         newest=[scores[pk] for pk in newest if pk in scores],
         missed=ranking.below[:RANKED],

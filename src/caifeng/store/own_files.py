@@ -3,7 +3,7 @@
 from django.db import connection
 
 from caifeng.records import Problem
-from caifeng.store.database import home
+from caifeng.store.location import home
 from caifeng.store.preferences import preference, set_preference
 from caifeng.tables.text_file import decode
 

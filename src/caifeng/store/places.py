@@ -12,7 +12,7 @@ from caifeng.store.preferences import preference, set_preference
 from caifeng.store.values import storable
 from caifeng.text.places import WORLD, Gazetteer, Place, gazetteer
 
-MOST_CHANGES = 200_000  # characters
+_MOST_CHANGES = 200_000  # characters
 
 
 def place_changes() -> str:
@@ -26,8 +26,8 @@ def office_places() -> Gazetteer:
 @transaction.atomic
 def change_places(changes: str) -> None:
     """Raises `Problem`, and changes nothing, for a line that can't be followed."""
-    if len(changes) > MOST_CHANGES:
-        raise Problem("place.too_long", most=MOST_CHANGES)
+    if len(changes) > _MOST_CHANGES:
+        raise Problem("place.too_long", most=_MOST_CHANGES)
     gazetteer(changes := storable(changes).replace("\r\n", "\n"))
     set_preference("places", changes)
     Footprint.objects.all().delete()

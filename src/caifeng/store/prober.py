@@ -17,7 +17,7 @@ from caifeng.store.values import storable
 from caifeng.tables.export.text import as_text
 from caifeng.urls import origin_of, site_of
 
-LOOK_SECONDS = 120
+_LOOK_SECONDS = 120
 
 _AT_ONCE = 40
 _SAMPLE_SECONDS = 30
@@ -60,10 +60,10 @@ class Prober:
 
     async def _look(self, target: Target, options: Options) -> Finding:
         first_look = replace(options, only=FIRST_LOOK.only, max_pages=FIRST_LOOK.max_pages)
-        found = await self._glance(target, first_look, LOOK_SECONDS)
+        found = await self._glance(target, first_look, _LOOK_SECONDS)
         verdict = judge(found)
         if found.report.outcome == "interrupted" and not verdict.columns:
-            return Finding("unreachable", [Note("preview.too_slow", {"seconds": LOOK_SECONDS})])
+            return Finding("unreachable", [Note("preview.too_slow", {"seconds": _LOOK_SECONDS})])
         records = await self._first_article(target, options, verdict.columns) or found.records
         return Finding(
             verdict.state,

@@ -17,7 +17,7 @@ from caifeng.store.texts import Text, texts_of
 from caifeng.text.reprints import band_keys, is_reprint
 
 # With these two caps, a new record costs the same however many notices share its template.
-MAX_SHARERS = 20  # records kept under one key
+_MAX_SHARERS = 20  # records kept under one key
 MAX_CHECKS = 4
 
 _EARLIEST_FIRST = (F("day").asc(nulls_last=True), F("time").asc(nulls_last=True), "collected", "id")
@@ -72,7 +72,7 @@ def printing_counts(ids: Sequence[int]) -> dict[int, int]:
 
 def find_reprints(within: Within = None) -> None:
     """`stories_of` and `fold` know only the records that have been through this."""
-    catch_up(REPRINTS, within)
+    catch_up(_REPRINTS, within)
 
 
 def _printings() -> QuerySet[Record]:
@@ -97,7 +97,7 @@ def _place(texts: list[Text]) -> dict[int, _Placing]:
     placings = {}
     for text, own in keys.items():
         twin = _twin(text, (pk for key in own for pk in sharers[key]))
-        placings[text.id] = _Placing([key for key in own if len(sharers[key]) < MAX_SHARERS], twin)
+        placings[text.id] = _Placing([key for key in own if len(sharers[key]) < _MAX_SHARERS], twin)
         for key in placings[text.id].keys:
             sharers[key].append(text.id)
     return placings
@@ -135,4 +135,4 @@ def _alone() -> Iterator[None]:
         yield
 
 
-REPRINTS = Step("reprints", _place, _save, guard=_alone)
+_REPRINTS = Step("reprints", _place, _save, guard=_alone)

@@ -9,7 +9,7 @@ from caifeng.records import Problem
 from caifeng.store.access import ADMIN, PERMISSIONS, Permission
 from caifeng.store.models.accounts import Role
 
-BUILT_IN: dict[str, tuple[Permission, ...]] = {
+_BUILT_IN: dict[str, tuple[Permission, ...]] = {
     "reader": ("download",),
     "operator": ("download", "sources", "records", "topics", "alerts", "briefings"),
     ADMIN: PERMISSIONS,
@@ -17,11 +17,11 @@ BUILT_IN: dict[str, tuple[Permission, ...]] = {
 
 
 def built_in_role(code: str) -> Role:
-    return Role.objects.get_or_create(code=code, defaults={"permissions": list(BUILT_IN[code])})[0]
+    return Role.objects.get_or_create(code=code, defaults={"permissions": list(_BUILT_IN[code])})[0]
 
 
 def all_roles() -> list[Role]:
-    return [*map(built_in_role, BUILT_IN), *Role.objects.filter(code=None).order_by("id")]
+    return [*map(built_in_role, _BUILT_IN), *Role.objects.filter(code=None).order_by("id")]
 
 
 def role_name(role: Role, language: Language) -> str:

@@ -14,7 +14,7 @@ from caifeng.urls import page_key, typed_address
 from caifeng.wrappers.region import Region
 
 _KINDS = ("other", "article", "list", "home")
-MOST_OF_A_KIND = 1000
+_MOST_OF_A_KIND = 1000
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,7 +43,7 @@ def shelves(source_id: int) -> list[list[HeldPage]]:
     """The fullest first. Of a large source, only the pages that were met last."""
     found = defaultdict(list)
     for kind in _KINDS:
-        for page in reversed(_held(_archived(source_id).filter(kind=kind).order_by("-id")[:MOST_OF_A_KIND])):
+        for page in reversed(_held(_archived(source_id).filter(kind=kind).order_by("-id")[:_MOST_OF_A_KIND])):
             found[page.shelf].append(page)
     return sorted(map(_usual_first, found.values()), key=len, reverse=True)
 

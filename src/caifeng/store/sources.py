@@ -4,8 +4,8 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from caifeng.crawl.options import Target
 from caifeng.records import Problem
-from caifeng.store.database import home
 from caifeng.store.faults import despite_clashes
+from caifeng.store.location import home
 from caifeng.store.models import Source, User
 from caifeng.store.preferences import preference
 from caifeng.store.values import storable

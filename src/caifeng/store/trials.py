@@ -19,7 +19,7 @@ from caifeng.store.topics import LOWEST_THRESHOLD
 from caifeng.text.topics import SAMPLE_SIZE
 from caifeng.text.topics.space import Placed, Space
 
-BEST = 10  # records shown from the top
+_BEST = 10  # records shown from the top
 NEAR = 6  # and on each side of the threshold
 
 _KEEP_SECONDS = 600  # a sample takes seconds to read, and tens of megabytes to hold
@@ -79,7 +79,7 @@ def preview(study: Study, threshold: float) -> Preview:
     above = [pk for pk in scores if scores[pk] >= threshold]
     marks = dict(study.question["marks"])
     unwanted = [pk for pk in reversed(marks) if not marks[pk]]
-    parts = above[:BEST], above[BEST:][-NEAR:], list(scores)[len(above) :][:NEAR], unwanted[:NEAR]
+    parts = above[:_BEST], above[_BEST:][-NEAR:], list(scores)[len(above) :][:NEAR], unwanted[:NEAR]
     records = shown_records([pk for part in parts for pk in part])
     words = explain_by(study.answer["model"], [text_of(record) for record in records.values()])
     best, last, missed, refused = (
@@ -87,7 +87,7 @@ def preview(study: Study, threshold: float) -> Preview:
         for part in parts
     )
     count = round(sum(weight for _, score, weight in study.answer["scores"] if score >= threshold))
-    between = count - len(best) - len(last) if above[BEST + NEAR :] else 0
+    between = count - len(best) - len(last) if above[_BEST + NEAR :] else 0
     return Preview(count, study.answer["read"], study.answer["total"], best, between, last, missed, refused)
 
 

@@ -10,7 +10,7 @@ from caifeng.text.words import MAX_CHARACTERS
 
 ON_TOPIC = 0.5  # the score from which a page is kept
 ANCHOR, ADDRESS, PARENT = 0.55, 0.2, 0.25  # a link's own words outrank the best parent
-MAX_ANCHOR = 300
+_MAX_ANCHOR = 300
 _ORIGIN = re.compile("^[a-z]+://[^/?]*")  # the same for every link of a site, so it tells none from another
 _SEPARATORS = str.maketrans("-_+/", "    ")
 
@@ -31,7 +31,7 @@ class Focus:
 
     def link(self, anchor: str, url: str, parent: float = 0) -> float:
         """`parent` is the score of the page that shows the link."""
-        words = fold(anchor[:MAX_ANCHOR])
+        words = fold(anchor[:_MAX_ANCHOR])
         if self._bars(words):
             return 0.0
         path = fold(unquote(_ORIGIN.sub("", url)))

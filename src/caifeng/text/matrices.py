@@ -11,13 +11,13 @@ from caifeng.text.vectors import Bag, Frequencies, weigh
 Array = NDArray[Any]
 Sparse = Any  # scipy ships no types
 
-MAX_VOCABULARY = 20_000
+_MAX_VOCABULARY = 20_000
 
 
 def shared_words(frequencies: Frequencies) -> list[str]:
     """The commonest of the words that can link one document to another."""
     counts = frequencies.counts
-    return sorted((word for word in counts if counts[word] > 1), key=lambda w: (-counts[w], w))[:MAX_VOCABULARY]
+    return sorted((word for word in counts if counts[word] > 1), key=lambda w: (-counts[w], w))[:_MAX_VOCABULARY]
 
 
 def word_matrix(bags: Sequence[Bag], words: Sequence[str], frequencies: Frequencies) -> Sparse:

@@ -8,8 +8,8 @@ from caifeng.text.folding import fold
 from caifeng.text.words import term_pattern
 
 HEAD = 40  # characters; a mention in the headline counts twice
-USUAL_LENGTH = 800
-HALF_WAY = 0.8  # the evidence that scores 0.5
+_USUAL_LENGTH = 800
+_HALF_WAY = 0.8  # the evidence that scores 0.5
 
 
 def folded_keywords(keywords: Iterable[str]) -> tuple[str, ...]:
@@ -26,7 +26,7 @@ def evidence(keywords: tuple[str, ...], folded: str) -> float:
     """Up to 1 for each keyword. As in BM25, repeats count less and less, and a mention counts less in a long text."""
     if not keywords:
         return 0.0
-    damping = 0.2 + min(len(folded) / USUAL_LENGTH, 3)
+    damping = 0.2 + min(len(folded) / _USUAL_LENGTH, 3)
     counts = (mentions(keyword, folded) for keyword in keywords)
     # Someone who gives one keyword means it; in a long list, some are loose.
     return sum(count / (count + damping) for count in counts) * (0.85 + 1 / len(keywords))
@@ -34,7 +34,7 @@ def evidence(keywords: tuple[str, ...], folded: str) -> float:
 
 def strength(amount: float) -> float:
     """An amount of evidence, from 0 to 1."""
-    return amount / (amount + HALF_WAY)
+    return amount / (amount + _HALF_WAY)
 
 
 @lru_cache(maxsize=4096)

@@ -5,8 +5,8 @@ from collections import Counter
 from caifeng.text.vectors import Vector, dot, weigh
 from caifeng.text.words import PLAIN, Glossary, Span, content_words, rarity, sentences
 
-MAX_SENTENCES = 200
-REPEATS = 0.6  # the cosine at which a sentence adds nothing to one already chosen
+_MAX_SENTENCES = 200
+_REPEATS = 0.6  # the cosine at which a sentence adds nothing to one already chosen
 _ENDINGS = tuple('。！？!?.”’」』"')
 
 
@@ -19,7 +19,7 @@ def summary(body: str, title: str = "", length: int = 200, *, glossary: Glossary
 
 def key_sentences(body: str, title: str = "", length: int = 200, *, glossary: Glossary = PLAIN) -> list[Span]:
     """Where the summary's sentences are. The best is always among them, however long."""
-    vectors = {span: _vector(body[slice(*span)], glossary) for span in sentences(body)[:MAX_SENTENCES]}
+    vectors = {span: _vector(body[slice(*span)], glossary) for span in sentences(body)[:_MAX_SENTENCES]}
     whole, headline = _vector(body, glossary), _vector(title, glossary)
     worth = {
         span: (dot(vector, whole) + dot(vector, headline) / 2 + 0.4 / (1 + place)) * _form(body[slice(*span)], title)
@@ -28,7 +28,7 @@ def key_sentences(body: str, title: str = "", length: int = 200, *, glossary: Gl
     chosen: list[Span] = []
     for span in sorted(worth, key=worth.__getitem__, reverse=True):
         fits = sum(end - start + 1 for start, end in (*chosen, span)) - 1 <= length
-        fresh = all(dot(vectors[span], vectors[other]) < REPEATS for other in chosen)
+        fresh = all(dot(vectors[span], vectors[other]) < _REPEATS for other in chosen)
         if not chosen or (len(chosen) < 3 and fits and fresh and worth[span] > worth[chosen[0]] / 4):
             chosen.append(span)
     return sorted(chosen)

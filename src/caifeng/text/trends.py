@@ -10,9 +10,9 @@ from caifeng.text.vectors import Frequencies
 
 Trend = Literal["rising", "steady", "falling"]
 
-SURE = 2.0  # standard errors; a smaller change may well be chance
-NOTABLE = 1.25  # in a large collection even a slight change is sure
-SHORTLIST = 4  # times the words asked for are checked against each other
+_SURE = 2.0  # standard errors; a smaller change may well be chance
+_NOTABLE = 1.25  # in a large collection even a slight change is sure
+_SHORTLIST = 4  # times the words asked for are checked against each other
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,7 +36,7 @@ def hot_words(
     now = _total(steps)
     uses, sign = (before.counts, 1) if falling else (now.counts, -1)
     rises = {word: rise(word, now, before) for word in uses if uses[word] >= least}
-    ranked = sorted(rises, key=lambda word: (sign * rises[word], -uses[word], word))[: SHORTLIST * count]
+    ranked = sorted(rises, key=lambda word: (sign * rises[word], -uses[word], word))[: _SHORTLIST * count]
     ranked = _without_echoes(ranked, [*steps, before])[:count]
     return [
         HotWord(
@@ -62,10 +62,10 @@ def rise(word: str, now: Frequencies, before: Frequencies) -> float:
 
 def trend(word: str, now: Frequencies, before: Frequencies) -> Trend:
     change = rise(word, now, before)
-    if abs(change) < SURE:
+    if abs(change) < _SURE:
         return "steady"
     lower, higher = sorted((_share(word, now), _share(word, before)))
-    if higher < NOTABLE * lower:
+    if higher < _NOTABLE * lower:
         return "steady"
     return "rising" if change > 0 else "falling"
 

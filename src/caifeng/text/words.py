@@ -43,7 +43,7 @@ class Glossary:
 
     @cached_property
     def pattern(self) -> re.Pattern[str]:
-        return any_term(_tidy(self.terms))
+        return _any_term(_tidy(self.terms))
 
 
 PLAIN = Glossary()
@@ -97,7 +97,7 @@ def term_pattern(term: str, ending: str = "", *, open_start: bool = False, open_
     return before + r"\s+".join(map(re.escape, term.split())) + after
 
 
-def any_term(terms: Iterable[str]) -> re.Pattern[str]:
+def _any_term(terms: Iterable[str]) -> re.Pattern[str]:
     """A regex for any of the terms, the longest first."""
     return re.compile("|".join(map(term_pattern, sorted(terms, key=lambda term: (-len(term), term)))) or "(?!)")
 

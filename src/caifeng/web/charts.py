@@ -14,9 +14,9 @@ from django.utils.html import format_html, json_script
 from caifeng.store.periods import Period, Unit, end_of, label_of, span_of, start_of
 from caifeng.web.words import t
 
-MOST_STEPS = 400
-MOST_BARS = 15
-TONE_COLOURS = {"positive": "good", "neutral": "edge", "negative": "bad", "": "line"}
+_MOST_STEPS = 400
+_MOST_BARS = 15
+_TONE_COLOURS = {"positive": "good", "neutral": "edge", "negative": "bad", "": "line"}
 
 Days = Mapping[date | None, int]
 Link = Callable[..., str]
@@ -58,7 +58,7 @@ class Steps:
 
     @property
     def units(self) -> list[Unit]:
-        return self.period.units(MOST_STEPS)
+        return self.period.units(_MOST_STEPS)
 
     @property
     def labels(self) -> list[str]:
@@ -82,7 +82,7 @@ def steps_over(days: Iterable[date | None], unit: str | None = None) -> Steps | 
     """In the unit asked for, unless that would give too many steps."""
     if not (period := span_of(days)):
         return None
-    return Steps(period, next((own for own in period.units(MOST_STEPS) if own == unit), period.unit))
+    return Steps(period, next((own for own in period.units(_MOST_STEPS) if own == unit), period.unit))
 
 
 def records_link(parts: QueryDict | Mapping[str, object]) -> Link:
@@ -99,7 +99,7 @@ def over_time(title: str, steps: Steps, days: Days, link: Link) -> Chart:
 def tones_over_time(title: str, steps: Steps, tones: Mapping[str, Days], link: Link) -> Chart:
     series = [
         Series(_tone_name(tone), steps.counts(tones[tone]), steps.links(link, tone=tone), [colour])
-        for tone, colour in TONE_COLOURS.items()
+        for tone, colour in _TONE_COLOURS.items()
         if tone in tones
     ]
     undated = sum(days.get(None, 0) for days in tones.values())
@@ -109,10 +109,10 @@ def tones_over_time(title: str, steps: Steps, tones: Mapping[str, Days], link: L
 def bars(title: str, part: str, counts: Counter[Any], names: Mapping[Any, str], link: Link) -> Chart:
     """The largest first. `part` is the part of the filter that a bar sets."""
     known = [value for value, _ in counts.most_common() if value in names]
-    shown = known[:MOST_BARS]
-    colours = [TONE_COLOURS[tone] for tone in shown] if part == "tone" else ["accent"]
+    shown = known[:_MOST_BARS]
+    colours = [_TONE_COLOURS[tone] for tone in shown] if part == "tone" else ["accent"]
     series = Series(t("analysis.records"), [counts[v] for v in shown], [link(**{part: v}) for v in shown], colours)
-    note = t("charts.largest", shown=len(shown), count=len(known)) if known[MOST_BARS:] else ""
+    note = t("charts.largest", shown=len(shown), count=len(known)) if known[_MOST_BARS:] else ""
     return Chart(title, "bars", [names[value] for value in shown], [series], note)
 
 

@@ -20,7 +20,7 @@ class Entry:
     permission: Permission | None = None
 
 
-MENU = {
+_MENU = {
     "read": (
         Entry("home", "/"),
         Entry("records", "/records/"),
@@ -43,7 +43,7 @@ def frame(request: HttpRequest) -> dict[str, Any]:
     user = getattr(request, "user", None)
     if not isinstance(user, User):
         return {"language": language()}
-    sections = {name: _links(entries, user, request.path) for name, entries in MENU.items()}
+    sections = {name: _links(entries, user, request.path) for name, entries in _MENU.items()}
     return {
         "language": language(),
         "user": user,

@@ -1,5 +1,6 @@
 """What every search engine is asked, and what it answers."""
 
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -11,6 +12,7 @@ from caifeng.extract.page import ParsedPage
 from caifeng.limits import Limits
 from caifeng.net.client import Call, Reply
 from caifeng.records import Problem
+from caifeng.text.folding import HAN
 from caifeng.text.web_query import WebQuery
 
 
@@ -21,6 +23,12 @@ class Question:
     until: date | None
     today: date
     zone: str
+
+    @property
+    def language(self) -> str | None:
+        """Left to the engine, unless the words are Chinese. Kana tell Japanese from it."""
+        words = self.query.plain
+        return "zh-CN" if re.search(f"[{HAN}]", words) and not re.search("[ぁ-ヺ]", words) else None
 
     def recency(self, spans: Mapping[str, int]) -> str | None:
         """The shortest of an engine's spans, given in days, that reaches back to the start of the first day."""

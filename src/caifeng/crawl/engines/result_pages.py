@@ -96,7 +96,7 @@ class Bing(ResultPages):
     link = "h2 a[href]"
 
     def ask(self, question: Question, page: int) -> Call:
-        return self._get("/search", q=question.query, mkt=None if str(question.query).isascii() else "zh-CN")
+        return self._get("/search", q=question.query, mkt=question.language)
 
     def _real(self, block: LexborNode, shown: str) -> str | None:
         parts = urlsplit(shown)

@@ -14,9 +14,8 @@ class Searxng(Engine):
     def ask(self, question: Question, page: int) -> Call:
         # A word that starts with one of these would choose an engine or a language, or redirect to another site.
         words = " ".join(word.lstrip("!:<") for word in str(question.query).split(" "))
-        language = None if words.isascii() else "zh-CN"
         span = question.recency(_SPANS)
-        return self._get("/search", q=words, format="json", pageno=page, language=language, time_range=span)
+        return self._get("/search", q=words, format="json", pageno=page, language=question.language, time_range=span)
 
     def read(self, reply: Reply) -> Answer:
         if reply.status == 403:

@@ -9,7 +9,8 @@ from caifeng.extract.articles.labels import WORDS as LABELS
 from caifeng.extract.articles.labels import fields_of, is_full_byline
 from caifeng.extract.articles.lines import HEADINGS, Line, tidy
 from caifeng.extract.articles.sheet import Sheet
-from caifeng.extract.articles.titles import Hints, letters
+from caifeng.extract.articles.titles import Hints
+from caifeng.extract.letters import letters
 from caifeng.extract.vocabulary import any_of
 
 _LABEL = re.compile(rf"{any_of(WORDS['title_labels'])}\s?[:：]\s?")

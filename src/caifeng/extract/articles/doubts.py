@@ -19,8 +19,8 @@ from caifeng.extract.articles.titles import (
     is_column_name,
     is_site_name,
     is_site_part,
-    letters,
 )
+from caifeng.extract.letters import letters
 
 _HOME = re.compile(r"(?:https?://[^/]+/?|/)(?:(?:index|main|default)\.\w+)?")
 _ELLIPSIS = re.compile(r"(?:\.{2,3}|…{1,2})$")

@@ -26,11 +26,11 @@ from caifeng.extract.articles.titles import (
     Hints,
     agreement_with_head,
     agreement_with_row,
-    letters,
     read_hints,
     stated_headline,
 )
 from caifeng.extract.articles.worth import is_paragraph
+from caifeng.extract.letters import letters
 
 _ENOUGH = 3.0
 _MOST_WEIGHED = 60

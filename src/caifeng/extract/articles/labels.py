@@ -110,7 +110,7 @@ def is_byline(line: Line) -> bool:
         text = seamed(line).replace(SEAM, " ")  # its neighbours may have only an icon between them
     if dates := dates_of(text):
         listed = line.box.tag == "li" and line.linked > 9 and not line.is_link and not text.isascii()
-        return not (listed or is_schedule(text, dates[0])) and _is_mostly_date(text, dates[0], fields)
+        return not (listed or _is_schedule(text, dates[0])) and _is_mostly_date(text, dates[0], fields)
     timed = any(mark.tag == "time" for mark in line.marks) or _AGO.search(text)
     return bool(timed or signed_by(text)) and len(text) < 80 and not text.endswith(".")
 
@@ -132,7 +132,7 @@ def _is_mostly_date(text: str, found: FoundDate, fields: Sequence[Field]) -> boo
     return (rest <= 70 and not text.endswith(".")) or rest <= 12
 
 
-def is_schedule(text: str, found: FoundDate) -> bool:
+def _is_schedule(text: str, found: FoundDate) -> bool:
     """Whether the date is worded as a time to attend: a span, a part of the day or a bracketed weekday."""
     after = text[found.end :].lstrip()
     if text.isascii() or not _HAN.search(text):

@@ -14,7 +14,8 @@ from caifeng.extract.articles.lines import Line
 from caifeng.extract.articles.reading import Outline, outline
 from caifeng.extract.articles.sheet import Sheet
 from caifeng.extract.articles.template import NO_TEMPLATE, Template, line_key, place_of
-from caifeng.extract.articles.titles import letters, segments
+from caifeng.extract.articles.titles import segments
+from caifeng.extract.letters import letters
 from caifeng.extract.page import ParsedPage
 
 _FEWEST_PAGES = 3

@@ -4,13 +4,13 @@ import math
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 
 from caifeng.extract.articles.evidence import Found, meta_path
 from caifeng.extract.articles.furniture import WORDS, is_footer
 from caifeng.extract.articles.labels import WORDS as LABELS
 from caifeng.extract.articles.lines import Line, plain, tidy
 from caifeng.extract.articles.sheet import Sheet
+from caifeng.extract.letters import letters
 from caifeng.extract.vocabulary import any_of
 
 _SITE_ENDINGS = tuple(WORDS["site_endings"])
@@ -19,14 +19,8 @@ _GREETINGS = tuple(WORDS["greetings"])
 _COLUMN = re.compile(rf"[\u4e00-\u9fff]{{2,4}}{any_of(WORDS['column_endings'])}[ /A-Za-z]*")
 # Headlines have these marks too, so they part a title only where the site's name stands beside them.
 _WEAK_SEPARATOR = re.compile(r"\s?(?:[：:·｜－]|—+)\s?")
-_NOT_LETTERS = re.compile(r"[\W_]+")
 # A hyphen between digits or Latin letters is part of the headline: 2024-2025, COVID-19.
 _SEPARATOR = re.compile(r"\s[-–—·»:/]+\s|\s?(?:[_|]|-{2,}|>{1,2})\s?|(?<![\dA-Za-z])-|-(?![\dA-Za-z])")
-
-
-@lru_cache(maxsize=256)
-def letters(text: str) -> str:
-    return _NOT_LETTERS.sub("", text).lower()
 
 
 _COLUMNS = frozenset(map(letters, WORDS["columns"]))

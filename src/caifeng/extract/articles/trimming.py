@@ -10,8 +10,8 @@ from caifeng.extract.articles.furniture import WORDS, is_editor_credit, is_endin
 from caifeng.extract.articles.labels import is_event_detail, is_full_byline
 from caifeng.extract.articles.lines import HEADINGS, Line
 from caifeng.extract.articles.sheet import OUTSIDE, Sheet
-from caifeng.extract.articles.titles import letters
 from caifeng.extract.articles.worth import is_prose
+from caifeng.extract.letters import letters
 from caifeng.extract.vocabulary import any_of
 
 _NOT_TEXT = OUTSIDE | {"byline", "author"}

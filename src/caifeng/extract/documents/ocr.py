@@ -18,9 +18,9 @@ from caifeng.extract.documents.paragraphs import read_pages
 from caifeng.extract.documents.printed import Page, Piece, in_reading_order
 from caifeng.extract.documents.source import Source, Unreadable
 
-MOST_PIXELS = 60_000_000
-SHORTEST_SIDE = 60
-FEWEST_PIXELS = 200 * 200  # fewer make an icon
+_MOST_PIXELS = 60_000_000
+_SHORTEST_SIDE = 60
+_FEWEST_PIXELS = 200 * 200  # fewer make an icon
 _FORMATS = ("JPEG", "PNG", "WEBP", "GIF", "BMP", "TIFF")
 _LEAST_CONFIDENCE = 0.8
 _MOST_RULES = 2000
@@ -50,9 +50,9 @@ def _pages(picture: Image.Image, source: Source) -> Iterator[Page]:
             return
         picture.seek(number)
         pixels = picture.width * picture.height
-        if pixels > MOST_PIXELS:
+        if pixels > _MOST_PIXELS:
             raise Unreadable("too_large")
-        if pixels >= FEWEST_PIXELS and min(picture.size) >= SHORTEST_SIDE:
+        if pixels >= _FEWEST_PIXELS and min(picture.size) >= _SHORTEST_SIDE:
             yield recognise(ImageOps.exif_transpose(picture), source)
 
 

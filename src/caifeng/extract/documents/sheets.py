@@ -29,16 +29,16 @@ Position = tuple[int, int]  # row and column, from 1
 def read_xlsx(archive: Archive, content: bytes) -> Iterator[str]:
     for name in archive.names:
         if _XML.match(archive.read(name, 100)):
-            check_reach(xlsx_positions(archive.events(name)))
+            _check_reach(xlsx_positions(archive.events(name)))
     yield from _read_workbook(content)
 
 
 def read_xls(stream: bytes, content: bytes) -> Iterator[str]:
-    check_reach(_xls_positions(stream))
+    _check_reach(_xls_positions(stream))
     yield from _read_workbook(content)
 
 
-def check_reach(positions: Iterable[Position]) -> None:
+def _check_reach(positions: Iterable[Position]) -> None:
     rows = columns = 0
     for row, column in positions:
         rows, columns = max(rows, row), max(columns, column)
@@ -93,7 +93,7 @@ def _read_workbook(content: bytes) -> Iterator[str]:
         with CalamineWorkbook.from_filelike(BytesIO(content)) as workbook:
             for sheet in workbook.sheets_metadata:
                 if sheet.visible == SheetVisibleEnum.Visible:
-                    rows = workbook.get_sheet_by_name(sheet.name).to_python()
+                    rows = workbook.get_sheet_by_name(sheet.name, load_merged_cells=False).to_python()
                     yield from aligned(row_line(map(cell_text, row)) for row in rows)
     except PasswordError:
         raise Unreadable("encrypted") from None

@@ -1,7 +1,8 @@
 """The calendar against which a notice's partial dates are read."""
 
-from datetime import date, datetime
+from datetime import date
 
+from caifeng.extract.dates import day_of
 from caifeng.extract.events.days import DAYS, Calendar, mid_year
 from caifeng.extract.events.labels import Label
 from caifeng.extract.events.numerals import SMALL, number
@@ -17,7 +18,7 @@ _WHOLE_DAYS = ("chinese", "numeric", "month_first", "day_first")
 def make_calendar(title: Passage, body: Passage, labels: list[Label], published: date | None) -> Calendar:
     notice = Part(title, body, labels, Calendar(None, None, body.words))
     stated = (period.first for value in notice.values("published") for period in read_periods(value, notice.calendar))
-    today = published.date() if isinstance(published, datetime) else published or first(stated)
+    today = day_of(published) if published else first(stated)
     month = title.search(_LONE_MONTH)
     anchor = today or _whole_day(notice) or _day_of_stated_year(notice)
     return Calendar(today, anchor, body.words, number(month[1]) if month else None)

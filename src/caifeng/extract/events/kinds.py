@@ -51,7 +51,7 @@ def hints(passage: Passage) -> Iterator[Kind]:
         yield Found(cast(ActivityType, passage.words.meanings("hint")[squeeze(word.text)]), word, "type_hint")
 
 
-def head_noun(phrase: Passage) -> Iterator[Kind]:
+def _head_noun(phrase: Passage) -> Iterator[Kind]:
     """The noun that says what a phrase names: the last, and one outside quotes before one inside."""
     outside = list(nouns(phrase.masked()))
     # In 讲座：如何看展览, what follows the colon is only a topic.
@@ -65,11 +65,11 @@ def stated_type(part: Part, name: Passage | None) -> Kind | None:
     """The type that an event's labels or heading state."""
     by_keys = list(_by_keys(part))
     kind = first(
-        (kind for value in part.values("type") for kind in head_noun(value)),
+        (kind for value in part.values("type") for kind in _head_noun(value)),
         # The title of a lecture or a film may mention anything, so its keys speak first.
         (kind for kind in by_keys[:1] if kind.value in ("lecture", "screening")),
-        head_noun(part.heading),
-        head_noun(name) if name and not any(part.labelled("topic")) else (),
+        _head_noun(part.heading),
+        _head_noun(name) if name and not any(part.labelled("topic")) else (),
         by_keys,
     )
     return _refined(kind, part) if kind else None
@@ -99,10 +99,10 @@ def guess_type(part: Part, column: Passage) -> Kind | None:
     lead = part.prose.cut(0, _LEAD)
     verbs = (verb for verb in part.prose.find_all("<verb.presents>") if part.prose.lead_out(verb).match(QUOTED))
     return first(
-        (_refined(kind, part) for sentence in part.key_sentences[:1] for kind in head_noun(sentence)),
+        (_refined(kind, part) for sentence in part.key_sentences[:1] for kind in _head_noun(sentence)),
         (kind for phrase in part.prose.find_all(ITSELF) for kind in nouns(phrase)),
         reversed(list(hints(part.heading))),
-        (Found(kind.value, column, "column") for kind in (*head_noun(column), *hints(column))),
+        (Found(kind.value, column, "column") for kind in (*_head_noun(column), *hints(column))),
         (kind for verb in verbs for kind in hints(verb)),
         (kind for verb in lead.find_all(r"(观看)\w{0,6}《") for kind in hints(verb)),
         (kind for label in part.labels for kind in nouns(label.key)),

@@ -1,9 +1,10 @@
 """Whether a text announces its event or reports it."""
 
 from dataclasses import dataclass
-from datetime import date, datetime
+from datetime import date
 from typing import Literal
 
+from caifeng.extract.dates import day_of
 from caifeng.extract.events.part import Part
 from caifeng.extract.events.passage import first
 
@@ -27,7 +28,7 @@ class Tense:
         return cls(notice.calendar.today, backward)
 
     def stage(self, start: date | None) -> Literal["announced", "reported"]:
-        day = start.date() if isinstance(start, datetime) else start
+        day = start and day_of(start)
         if not (day and self.today) or day == self.today:
             return "reported" if self.backward > 0 else "announced"
         # A notice may be posted after its event has begun, and still invite people to it.

@@ -12,8 +12,8 @@ from caifeng.records import Problem
 
 Tables = dict[str, dict[str, list[str]]]
 
-SUBJECTS = ("event_labels", "event_types", "event_prose")
-LONGEST_WORD = 40
+_SUBJECTS = ("event_labels", "event_types", "event_prose")
+_LONGEST_WORD = 40
 _MOST_LONE_BRANCHES = 30  # more single characters, as surnames are, compile and match faster as one class
 _LATIN = re.compile("[A-Za-zＡ-Ｚａ-ｚ]{2}")
 _LIST_NAME = re.compile(r"<([a-z]+)\.([a-z_]+|\*)>")
@@ -85,7 +85,7 @@ def _branches(initial: str, tails: list[str]) -> list[str]:
 @lru_cache(maxsize=8)
 def load_event_words(extra_toml: str = "") -> EventWords:
     """The package's vocabulary, extended by the text of a user's own file."""
-    tables = {name: dict(lists) for subject in SUBJECTS for name, lists in vocabulary.load(subject).items()}
+    tables = {name: dict(lists) for subject in _SUBJECTS for name, lists in vocabulary.load(subject).items()}
     for table, lists in _parse(extra_toml).items():
         if table not in tables or not isinstance(lists, dict):
             raise Problem("vocabulary.unknown_table", table=table, known=", ".join(tables))
@@ -106,11 +106,11 @@ def _check(tables: Tables, table: str, name: str, words: object) -> None:
     if name not in tables[table]:
         raise Problem("vocabulary.unknown_list", table=table, name=name, known=", ".join(tables[table]))
     if not isinstance(words, list) or not all(map(_is_word, words)):
-        raise Problem("vocabulary.not_words", table=table, name=name, longest=LONGEST_WORD)
+        raise Problem("vocabulary.not_words", table=table, name=name, longest=_LONGEST_WORD)
 
 
 def _is_word(word: object) -> bool:
-    return isinstance(word, str) and 0 < len(fold(word).strip()) <= LONGEST_WORD
+    return isinstance(word, str) and 0 < len(fold(word).strip()) <= _LONGEST_WORD
 
 
 def _add(tables: Tables, table: str, name: str, words: list[str]) -> None:

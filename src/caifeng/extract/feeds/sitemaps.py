@@ -10,6 +10,7 @@ from datetime import date
 
 from lxml import etree
 
+from caifeng.extract.ampersands import escape_bare_ampersands
 from caifeng.extract.json_lists.data import text_of
 from caifeng.extract.json_lists.templates import absolute
 from caifeng.limits import DEFAULTS, Limits
@@ -18,7 +19,6 @@ from caifeng.records import Problem
 _GZIP = b"\x1f\x8b"
 _ROOT = re.compile(r"<(?:\w+:)?(?:urlset|sitemapindex)[\s>/]")
 _ADDRESS = re.compile(r"https?://\S+")
-_AMPERSAND = re.compile(r"(<!\[CDATA\[.*?(?:\]\]>|\Z))|&(?!(?:amp|lt|gt|quot|apos|#\d+|#x[\da-fA-F]+);)", re.S)
 _UNCLOSED_TAG = re.compile(r"<(?![!?])(?=[^<>]*(?:<|\Z))")
 _PROLOG = 8192
 _LISTED = ("url", "sitemap")
@@ -64,8 +64,7 @@ def _plain_text(text: str) -> Sitemap | None:
 
 def _locations(text: str, limits: Limits) -> Iterator[tuple[str, str, date | None]]:
     """Each `loc` with its parent's name and `lastmod`. That of a picture or a video has another parent."""
-    # Sitemaps that are written by templates leave the & in their addresses bare.
-    text = _AMPERSAND.sub(lambda match: match[1] or "&amp;", text)
+    text = escape_bare_ampersands(text)
     # The parser would hold a run of tags with no > back, and then nest them all before the depth is checked.
     stream = io.BytesIO(_UNCLOSED_TAG.sub("&lt;", text).encode())
     events = etree.iterparse(stream, ("start", "end"), resolve_entities=False, no_network=True, recover=True)

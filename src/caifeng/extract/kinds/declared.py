@@ -3,6 +3,7 @@
 import re
 from functools import cached_property
 
+from caifeng.extract.letters import letters
 from caifeng.extract.lists import addresses
 from caifeng.extract.page import ParsedPage
 from caifeng.extract.vocabulary import any_of, load
@@ -11,12 +12,7 @@ from caifeng.records import Row
 _WORDS = load("kinds")
 _BODIES = ",".join(_WORDS["bodies"])
 _SCHEMA = re.compile(rf'"@type" ?: ?\[? ?"{any_of(_WORDS["article_schemas"])}"')
-_NOT_LETTERS = re.compile(r"[\W_]+")
 _SHORTEST_STEM = 8
-
-
-def letters(text: str) -> str:
-    return _NOT_LETTERS.sub("", text).lower()
 
 
 class Declared:

@@ -24,84 +24,84 @@ _LONGEST_STANDING_NAME = 30
 Signal = Callable[[Survey], object]
 
 
-def has_byline(page: Survey) -> bool:
+def _has_byline(page: Survey) -> bool:
     return page.byline is not None
 
 
-def has_neighbours(page: Survey) -> bool:
+def _has_neighbours(page: Survey) -> bool:
     return any(map(NEIGHBOUR.match, page.outline.texts))
 
 
-def trail_ends_in_text(page: Survey) -> bool:
+def _trail_ends_in_text(page: Survey) -> bool:
     trail = page.outline.trail
     return bool(trail and trail.names and _TRAIL_END.fullmatch(trail.names[-1]))
 
 
-def has_headline(page: Survey) -> bool:
+def _has_headline(page: Survey) -> bool:
     return bool(page.headlines) and not page.is_in_menu and page.name not in page.small_print
 
 
-def prose_outweighs_list(page: Survey) -> bool:
+def _prose_outweighs_list(page: Survey) -> bool:
     listed = page.outline.size(page.main.start, page.main.end) if page.main and not page.main.is_aside else 0
     return page.prose >= max(_MUCH_PROSE, listed)
 
 
-def row_leads_to_article(page: Survey) -> bool:
+def _row_leads_to_article(page: Survey) -> bool:
     """Rows also lead to columns, which the menu knows."""
     return bool(page.row) and (not page.is_in_menu or addresses.suggests_article(page.url))
 
 
-def has_dated_row(page: Survey) -> bool:
-    return bool(page.row and page.row.date) and row_leads_to_article(page)
+def _has_dated_row(page: Survey) -> bool:
+    return bool(page.row and page.row.date) and _row_leads_to_article(page)
 
 
-def follows_article(page: Survey) -> bool:
+def _follows_article(page: Survey) -> bool:
     return bool(page.main and page.byline is not None and page.byline < page.main.start)
 
 
-def is_paged_list(page: Survey) -> bool:
+def _is_paged_list(page: Survey) -> bool:
     """Articles have pagers too, for their own pages, their comments or a feed below them."""
-    if not page.main or not page.main.is_paged or follows_article(page):
+    if not page.main or not page.main.is_paged or _follows_article(page):
         return False
-    return len(page.main.rows) > 1 or not prose_outweighs_list(page)
+    return len(page.main.rows) > 1 or not _prose_outweighs_list(page)
 
 
-def list_comes_first(page: Survey) -> bool:
+def _list_comes_first(page: Survey) -> bool:
     """Whether the main list is the first content, where an article's lists come after its byline or beside it."""
     main = page.main
-    if not main or main.is_aside or follows_article(page):
+    if not main or main.is_aside or _follows_article(page):
         return False
     return main.follows_trail or (main.dated > 0.5 and len(main.rows) > 2 and page.byline is None)
 
 
-def has_many_lists(page: Survey) -> bool:
+def _has_many_lists(page: Survey) -> bool:
     blocks = [block for block in page.lists.blocks if not block.is_aside and len(block.rows) > 2]
-    return len(blocks) > 2 and page.byline is None and not prose_outweighs_list(page)
+    return len(blocks) > 2 and page.byline is None and not _prose_outweighs_list(page)
 
 
-FOR_ARTICLE: tuple[tuple[Signal, float], ...] = (
-    (has_byline, 2.5),
-    (has_neighbours, 2.5),
-    (trail_ends_in_text, 1.5),
-    (has_headline, 0.5),
-    (lambda page: has_headline(page) and width(page.name) >= _HEADLINE_WIDTH, 0.7),
-    (prose_outweighs_list, 1.1),
+_FOR_ARTICLE: tuple[tuple[Signal, float], ...] = (
+    (_has_byline, 2.5),
+    (_has_neighbours, 2.5),
+    (_trail_ends_in_text, 1.5),
+    (_has_headline, 0.5),
+    (lambda page: _has_headline(page) and width(page.name) >= _HEADLINE_WIDTH, 0.7),
+    (_prose_outweighs_list, 1.1),
     (lambda page: page.prose >= SOME_PROSE, 1.3),
     (lambda page: page.prose >= _LONG_PROSE, 0.4),
     (lambda page: page.has_credits, 1),
-    (lambda page: page.has_credits and has_headline(page), 0.5),
+    (lambda page: page.has_credits and _has_headline(page), 0.5),
     (lambda page: page.declared.is_article, 2.5),
     (lambda page: page.declared.has_body, 1.5),
     (lambda page: addresses.suggests_article(page.url), 1.2),
-    (lambda page: row_leads_to_article(page) and page.is_headed_as_row, 1.5),
-    (has_dated_row, 1.3),
-    (lambda page: has_dated_row(page) and not page.main, 1.3),
+    (lambda page: _row_leads_to_article(page) and page.is_headed_as_row, 1.5),
+    (_has_dated_row, 1.3),
+    (lambda page: _has_dated_row(page) and not page.main, 1.3),
 )
-FOR_LIST: tuple[tuple[Signal, float], ...] = (
-    (list_comes_first, 2.5),
-    (has_many_lists, 1.5),
+_FOR_LIST: tuple[tuple[Signal, float], ...] = (
+    (_list_comes_first, 2.5),
+    (_has_many_lists, 1.5),
     (lambda page: page.main and page.main.is_paged, 1),
-    (is_paged_list, 2.5),
+    (_is_paged_list, 2.5),
     (lambda page: page.declared.is_archive, 4.5),
     (lambda page: addresses.is_archive(page.url), 3),
     (lambda page: addresses.suggests_list(page.url), 1.5),
@@ -111,20 +111,20 @@ FOR_LIST: tuple[tuple[Signal, float], ...] = (
 
 def weigh(page: Survey) -> tuple[float, float]:
     """The weight of the signs for an article, and of those for a list."""
-    article, listing = (sum(weight for signal, weight in side if signal(page)) for side in (FOR_ARTICLE, FOR_LIST))
+    article, listing = (sum(weight for signal, weight in side if signal(page)) for side in (_FOR_ARTICLE, _FOR_LIST))
     return article, listing
 
 
 def is_standing(page: Survey) -> bool:
     """Whether a page of prose stands in the site's menus, like About, rather than being published in a column."""
-    if (page.row and page.row.date) or (row_leads_to_article(page) and page.is_headed_as_row) or has_neighbours(page):
+    if (page.row and page.row.date) or (_row_leads_to_article(page) and page.is_headed_as_row) or _has_neighbours(page):
         return False
-    if has_byline(page):
+    if _has_byline(page):
         return bool(_INTRODUCTION.fullmatch(page.name)) and page.is_in_menu
     if page.declared.is_standing or _is_introduction(page):
         return True
     is_short = width(page.name) <= _LONGEST_STANDING_NAME
-    return page.is_in_menu and is_short and not (page.declared.is_article or trail_ends_in_text(page))
+    return page.is_in_menu and is_short and not (page.declared.is_article or _trail_ends_in_text(page))
 
 
 def _is_introduction(page: Survey) -> bool:
@@ -138,12 +138,12 @@ def is_utility(page: Survey) -> bool:
         return False
     # Templates head their search box "Search" too, so beside an article's text only the title counts.
     heading = [page.name] if page.prose < SOME_PROSE or page.name in page.outline.title else []
-    title = [] if has_byline(page) else title_parts(page.outline.title)[:1]
+    title = [] if _has_byline(page) else title_parts(page.outline.title)[:1]
     return any(map(_UTILITY.fullmatch, [*heading, *title]))
 
 
 def shows_article(page: Survey) -> bool:
-    return has_byline(page) or page.is_headed_as_row or has_headline(page) or page.prose >= SOME_PROSE
+    return _has_byline(page) or page.is_headed_as_row or _has_headline(page) or page.prose >= SOME_PROSE
 
 
 def shows_list(page: Survey) -> bool:
@@ -157,12 +157,12 @@ def shows_list(page: Survey) -> bool:
         and main.dated < 0.5
     ):
         return False
-    if main.is_paged or list_comes_first(page) or page.declared.is_archive or addresses.is_archive(page.url):
+    if main.is_paged or _list_comes_first(page) or page.declared.is_archive or addresses.is_archive(page.url):
         return True
     if page.prose >= SOME_PROSE and main.is_aside:
         return False
     is_lone_row = page.is_in_menu and not page.prose and not main.is_aside and not _is_introduction(page)
-    return (len(main.rows) > 1 or main.dated > 0 or is_lone_row) and not prose_outweighs_list(page)
+    return (len(main.rows) > 1 or main.dated > 0 or is_lone_row) and not _prose_outweighs_list(page)
 
 
 def calls_for_rows(page: Survey) -> bool:

@@ -5,7 +5,8 @@ from collections import Counter
 from functools import cached_property
 
 from caifeng.extract.kinds import bylines
-from caifeng.extract.kinds.declared import Declared, letters
+from caifeng.extract.kinds.declared import Declared
+from caifeng.extract.letters import letters
 from caifeng.extract.lists import PageLists, addresses
 from caifeng.extract.lists.blocks import Block
 from caifeng.extract.lists.columns import title_parts

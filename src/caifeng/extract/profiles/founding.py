@@ -10,8 +10,8 @@ from caifeng.extract.profiles.words import word_pattern, words
 from caifeng.extract.vocabulary import load
 
 REACH = 60  # characters either side of a year that may say what happened in it
-FIRST_CHINESE_VENUE = 1868  # what was 始建 before this is a monument
-MODERN = 1949  # what was 始建 after this is seldom one
+_FIRST_CHINESE_VENUE = 1868  # what was 始建 before this is a monument
+_MODERN = 1949  # what was 始建 after this is seldom one
 
 _WORDS = load("profile")["founding"]
 _KINDS = ("set_up", "opened", "built", "finished")
@@ -94,9 +94,9 @@ def _is_about_the_venue(statement: Statement) -> bool:
 
 
 def _is_about_a_building(statement: Statement) -> bool:
-    if statement.kind == "built" and statement.year < FIRST_CHINESE_VENUE:
+    if statement.kind == "built" and statement.year < _FIRST_CHINESE_VENUE:
         return True
-    is_old = statement.kind in ("built", "finished") and statement.year < MODERN
+    is_old = statement.kind in ("built", "finished") and statement.year < _MODERN
     subjects = list(_SUBJECT.finditer(statement.earlier + statement.clause if is_old else statement.clause))
     if not subjects:
         return is_old

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from caifeng.records import Evidence
 
 HAN = "\u3400-\u9fff"
-SHORTEST_WRAPPED_LINE = 10
+_SHORTEST_WRAPPED_LINE = 10
 
 _HALF_WIDTH = str.maketrans("０１２３４５６７８９．＋\u3000\xa0\r", "0123456789.+   ")
 _SPACE = re.compile(r"\s+")
@@ -72,7 +72,7 @@ def _gap_as(text: str, gap: re.Match[str], line_start: int) -> str:
 def _is_wrapped(text: str, gap: re.Match[str], line_start: int) -> bool:
     """Whether a line break falls inside a sentence, as in text copied from print."""
     line = text[line_start : gap.start()]
-    if len(line) < SHORTEST_WRAPPED_LINE or gap[0].count("\n") > 1 or line[-1] in "。！？!?":
+    if len(line) < _SHORTEST_WRAPPED_LINE or gap[0].count("\n") > 1 or line[-1] in "。！？!?":
         return False
     is_labelled = "|" in line or "\t" in line.strip() or _LABEL.match(line) or _LABEL.match(text, gap.end())
     starts_english_line = line.isascii() and text[gap.end()].isupper()

@@ -8,8 +8,8 @@ from caifeng.extract.profiles.passage import HAN, Fact, Passage
 from caifeng.extract.profiles.words import word_pattern, words
 from caifeng.extract.vocabulary import load
 
-SAME_FIGURE = 0.85  # a figure this near the largest may be the same one, stated exactly
-NOUN_LENGTH = 8  # Chinese characters after a unit that may name what was counted
+_SAME_FIGURE = 0.85  # a figure this near the largest may be the same one, stated exactly
+_NOUN_LENGTH = 8  # Chinese characters after a unit that may name what was counted
 
 _WORDS = load("profile")
 _SHARED_SITE = word_pattern(_WORDS["quantity"]["shared_sites"])
@@ -63,7 +63,7 @@ class Measure:
 def _enumerated_under(figure: Figure) -> str:
     """How a list begins, which outweighs a weak label within it: 展出照片200幅、文物300件."""
     is_item = figure.earlier.endswith(f"、{figure.lead}")
-    return CLAUSE_END.split(figure.earlier)[-1][:NOUN_LENGTH] if is_item else ""
+    return CLAUSE_END.split(figure.earlier)[-1][:_NOUN_LENGTH] if is_item else ""
 
 
 def _context(figure: Figure, unit_end: int) -> str:
@@ -71,7 +71,7 @@ def _context(figure: Figure, unit_end: int) -> str:
     unit, noun = figure.tail[:unit_end], _ASIDE.sub("", NEXT_ITEM.split(figure.tail[unit_end:])[0])
     if not _CHINESE.search(figure.lead + figure.tail):
         return f"{NEXT_ITEM.split(figure.lead)[-1]} {unit}{noun}"
-    return _ASIDE.sub("", figure.lead) + unit + noun[: 1 if figure.runs_on else NOUN_LENGTH]
+    return _ASIDE.sub("", figure.lead) + unit + noun[: 1 if figure.runs_on else _NOUN_LENGTH]
 
 
 _MEASURES = {
@@ -103,7 +103,7 @@ def _best(readings: list[Reading]) -> Fact | None:
     tier = min(reading.tier for reading in readings)
     facts = [reading.fact for reading in readings if reading.tier == tier]
     largest = max(float(fact.value) for fact in facts)
-    return max((fact for fact in facts if float(fact.value) >= SAME_FIGURE * largest), key=_exactness)
+    return max((fact for fact in facts if float(fact.value) >= _SAME_FIGURE * largest), key=_exactness)
 
 
 def _exactness(fact: Fact) -> tuple[bool, float]:

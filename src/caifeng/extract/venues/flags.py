@@ -8,9 +8,9 @@ from caifeng.extract.venues.names import short_forms
 from caifeng.extract.vocabulary import load
 from caifeng.records import Article
 
-EDGE = 120  # characters at each end of a body, where a reprint names its origin
-LONGEST_POINTER = 500  # a longer body is content, whatever file names it lists
-MOST_STRAY_LETTERS = 3
+_EDGE = 120  # characters at each end of a body, where a reprint names its origin
+_LONGEST_POINTER = 500  # a longer body is content, whatever file names it lists
+_MOST_STRAY_LETTERS = 3
 
 _WORDS = load("venue")["credit"]
 _OWN = word_pattern(_WORDS["own"])
@@ -42,7 +42,7 @@ def _is_reprint(article: Article, own_names: Sequence[str]) -> bool:
 
 
 def _origin_in(body: str) -> str:
-    edges = f"{body[:EDGE]}\n{body[-EDGE:]}"
+    edges = f"{body[:_EDGE]}\n{body[-_EDGE:]}"
     match = _DATELINE.match(edges) or _REPRINTED_FROM.search(edges)
     return match[1] if match else ""
 
@@ -61,8 +61,8 @@ def _is_cut_from(short: str, name: str) -> bool:
 def _says_nothing(article: Article) -> bool:
     """Whether the body only repeats the title and file names, or points at them."""
     body = article.body
-    if len(body) > LONGEST_POINTER:
+    if len(body) > _LONGEST_POINTER:
         return False
     for repeated in sorted([article.title or "", *article.attachment_names], key=len, reverse=True):
         body = body.replace(repeated, "")
-    return len(_POINTER.sub("", body)) <= MOST_STRAY_LETTERS
+    return len(_POINTER.sub("", body)) <= _MOST_STRAY_LETTERS

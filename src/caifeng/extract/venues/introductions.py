@@ -7,10 +7,10 @@ from caifeng.extract.profiles.words import word_pattern, words
 from caifeng.extract.vocabulary import load
 from caifeng.records import Profile
 
-LONGEST_HEADING = 60
-SHORTEST_TEXT = 40
-CUE_REACH = 3000  # characters of the text that are searched for cues
-MOST_CUES = 9  # so that cues only order pages whose headings are equally good
+_LONGEST_HEADING = 60
+_SHORTEST_TEXT = 40
+_CUE_REACH = 3000  # characters of the text that are searched for cues
+_MOST_CUES = 9  # so that cues only order pages whose headings are equally good
 
 _WORDS = load("venue")["introduction"]
 _KIND = words(load("venue")["site"]["kinds"])
@@ -35,11 +35,11 @@ _SPACE_IN_CHINESE = re.compile(r"(?<=[^\x00-\x7f])\s+")
 def introduction_rank(title: str | None, label: str, url: str, text: str) -> int:
     """0 unless this page is the site's own introduction; higher for a better one. `label` is the link's text."""
     found = _heading_rank(_heading(title or ""), _heading(label), url)
-    if not found or len(text) < SHORTEST_TEXT:
+    if not found or len(text) < _SHORTEST_TEXT:
         return 0
     rank, cues_needed = found
-    cues = len({cue.lower() for cue in _CUE.findall(text, 0, CUE_REACH)})
-    return rank * (MOST_CUES + 1) + min(cues, MOST_CUES) if cues >= cues_needed else 0
+    cues = len({cue.lower() for cue in _CUE.findall(text, 0, _CUE_REACH)})
+    return rank * (_MOST_CUES + 1) + min(cues, _MOST_CUES) if cues >= cues_needed else 0
 
 
 def venue_profile(text: str, title: str, site_name: str) -> Profile:
@@ -48,7 +48,7 @@ def venue_profile(text: str, title: str, site_name: str) -> Profile:
 
 
 def _heading(text: str) -> str:
-    return _SPACE_IN_CHINESE.sub("", _SITE_SUFFIX.split(text[: LONGEST_HEADING + 1])[0]).strip(" >·•【】[]")
+    return _SPACE_IN_CHINESE.sub("", _SITE_SUFFIX.split(text[: _LONGEST_HEADING + 1])[0]).strip(" >·•【】[]")
 
 
 def _heading_rank(title: str, label: str, url: str) -> tuple[int, int] | None:

@@ -10,11 +10,12 @@ from dataclasses import dataclass, field
 from datetime import date, datetime
 from itertools import pairwise
 
-from caifeng.extract.venues.notices import Notice, bare_name, day_of, name_parts, serials
+from caifeng.extract.dates import day_of
+from caifeng.extract.venues.notices import Notice, bare_name, name_parts, serials
 
-REMEMBERED = 12  # events kept under one key; older ones of a long series are out of reach
-REPORT_DAYS = 10  # how long after an event a report that gives no date may appear
-SHORTEST_PART = 3  # of a name, for it to stand for the whole
+_REMEMBERED = 12  # events kept under one key; older ones of a long series are out of reach
+_REPORT_DAYS = 10  # how long after an event a report that gives no date may appear
+_SHORTEST_PART = 3  # of a name, for it to stand for the whole
 
 
 @dataclass(slots=True, eq=False)
@@ -45,7 +46,7 @@ class _Event:
 def link_events(notices: Sequence[Notice]) -> list[list[int]]:
     """Groups of two or more indexes that are one event, the primary notice first."""
     events: list[_Event] = []
-    known: defaultdict[Hashable, deque[_Event]] = defaultdict(lambda: deque(maxlen=REMEMBERED))
+    known: defaultdict[Hashable, deque[_Event]] = defaultdict(lambda: deque(maxlen=_REMEMBERED))
     for index in sorted(range(len(notices)), key=lambda index: _reading_order(notices[index])):
         notice = notices[index]
         event = _event(index, notice)
@@ -87,7 +88,7 @@ def _dated_keys(event: _Event) -> Iterator[Hashable]:
     if event.start:
         day = day_of(event.start)
         yield from ((day, word) for word in event.parts | event.presenters)
-        yield day, event.name[:SHORTEST_PART]
+        yield day, event.name[:_SHORTEST_PART]
 
 
 def _remember(event: _Event, known: defaultdict[Hashable, deque[_Event]]) -> None:
@@ -116,7 +117,7 @@ def _is_same_subject(earlier: _Event, event: _Event) -> bool:
     shorter, longer = sorted((earlier.name, event.name), key=len)
     if not shorter:
         return shares_presenter
-    return shorter in longer and (len(shorter) >= SHORTEST_PART or shorter in earlier.parts & event.parts)
+    return shorter in longer and (len(shorter) >= _SHORTEST_PART or shorter in earlier.parts & event.parts)
 
 
 def _is_same_sitting(earlier: _Event, event: _Event, _notice: Notice) -> bool:
@@ -135,7 +136,7 @@ def _is_reported_by(earlier: _Event, event: _Event, notice: Notice) -> bool:
     if not (earlier.start and notice.published and notice.activity.stage == "reported"):
         return False
     days = (day_of(notice.published) - day_of(earlier.start)).days
-    return 0 <= days <= REPORT_DAYS and _places_agree(earlier.place, event.place)
+    return 0 <= days <= _REPORT_DAYS and _places_agree(earlier.place, event.place)
 
 
 def _places_agree(first: str | None, second: str | None) -> bool:

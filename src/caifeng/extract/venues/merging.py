@@ -5,7 +5,8 @@ from dataclasses import fields, replace
 from datetime import date, datetime
 from typing import Any
 
-from caifeng.extract.venues.notices import Notice, day_of
+from caifeng.extract.dates import day_of
+from caifeng.extract.venues.notices import Notice
 from caifeng.records import Activity
 
 _TIMES = ("start", "end")

@@ -9,8 +9,8 @@ from caifeng.extract.vocabulary import load
 if TYPE_CHECKING:
     from caifeng.extract.page import ParsedPage
 
-LONGEST_TITLE = 300
-LONGEST_NAME = 60
+_LONGEST_TITLE = 300
+_LONGEST_NAME = 60
 
 _WORDS = load("venue")["site"]
 _META_NAMES = ("sitename", "og:site_name", "application-name")
@@ -32,8 +32,8 @@ def site_name(page: "ParsedPage") -> str | None:
 
 
 def _name_in(title: str) -> str | None:
-    parts = (_PADDED.sub("", " ".join(part.split())) for part in _SEPARATOR.split(title[:LONGEST_TITLE]))
-    names = [part for part in parts if 1 < len(part) <= LONGEST_NAME]
+    parts = (_PADDED.sub("", " ".join(part.split())) for part in _SEPARATOR.split(title[:_LONGEST_TITLE]))
+    names = [part for part in parts if 1 < len(part) <= _LONGEST_NAME]
     return min(names, key=_unlikeness, default=None)
 
 
@@ -47,7 +47,7 @@ def _unlikeness(name: str) -> tuple[bool, bool]:
 def short_forms(name: str) -> set[str]:
     """For 某某市图书馆: itself, 某某图书馆, 市图书馆 and 某图. All in lower case."""
     name = name.strip().lower().removeprefix("the ")
-    parts = _PLACE_AND_KIND.fullmatch(name) if len(name) <= LONGEST_NAME and not name.isascii() else None
+    parts = _PLACE_AND_KIND.fullmatch(name) if len(name) <= _LONGEST_NAME and not name.isascii() else None
     if not parts:
         return {name} - {""}
     place, division, kind = parts.group("place", "division", "kind")

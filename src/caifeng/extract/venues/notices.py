@@ -2,14 +2,14 @@
 
 import re
 from dataclasses import dataclass
-from datetime import date, datetime
+from datetime import date
 
 from caifeng.extract.profiles.numbers import number_value
 from caifeng.extract.profiles.words import word_pattern, words
 from caifeng.extract.vocabulary import load
 from caifeng.records import Activity
 
-LONGEST_NAME = 120
+_LONGEST_NAME = 120
 
 _WORDS = load("venue")["linking"]
 _RESCHEDULED = word_pattern(_WORDS["rescheduled"])
@@ -32,18 +32,14 @@ class Notice:
         return bool(_RESCHEDULED.search(self.title or ""))
 
 
-def day_of(moment: date) -> date:
-    return moment.date() if isinstance(moment, datetime) else moment
-
-
 def bare_name(name: str) -> str:
     """A name without its punctuation, serial number and words such as 活动."""
-    return _PADDING.sub("", _SERIAL.sub("", name[:LONGEST_NAME])).lower()
+    return _PADDING.sub("", _SERIAL.sub("", name[:_LONGEST_NAME])).lower()
 
 
 def name_parts(name: str) -> set[str]:
     """The name and each piece of it, such as a series and a topic, that another notice may use alone."""
-    parts = _NAME_PART.findall(name[:LONGEST_NAME])
+    parts = _NAME_PART.findall(name[:_LONGEST_NAME])
     return {bare for part in {name, *parts} if len(bare := bare_name(part)) > 1}
 
 

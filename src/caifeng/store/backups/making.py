@@ -10,8 +10,9 @@ from django.utils import timezone
 
 from caifeng import __version__
 from caifeng.store.backups.rows import lines_of, tables
-from caifeng.store.database import applied_migrations, home
+from caifeng.store.database import applied_migrations
 from caifeng.store.dialects import dialect
+from caifeng.store.location import home
 from caifeng.store.own_files import NAMES
 from caifeng.tables.export.files import aside, explained
 

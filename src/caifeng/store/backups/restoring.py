@@ -16,11 +16,12 @@ from django.utils import timezone
 from caifeng.records import Problem
 from caifeng.store.backups.making import FORMAT, MANIFEST, back_up
 from caifeng.store.backups.rows import load, tables
-from caifeng.store.database import create_tables, drop_tables, home, known_migrations, place
+from caifeng.store.database import create_tables, drop_tables, known_migrations, place
 from caifeng.store.dialects import dialect
 from caifeng.store.dialects.dialect import run
 from caifeng.store.index import rebuild_index
 from caifeng.store.leases import is_held
+from caifeng.store.location import home
 from caifeng.store.models import Run, Source, Topic, User
 from caifeng.store.models.schedules import Heartbeat
 from caifeng.store.own_files import NAMES

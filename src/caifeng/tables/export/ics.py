@@ -7,6 +7,7 @@ from zoneinfo import ZoneInfo
 
 from icalendar import Calendar, Event
 
+from caifeng.extract.dates import day_of
 from caifeng.messages import Language, say
 from caifeng.records import Record
 from caifeng.tables.export.collection import Collection
@@ -14,7 +15,7 @@ from caifeng.tables.export.fields import fields_of, shown, worded
 from caifeng.tables.export.identity import keyed
 from caifeng.tables.export.text import as_text
 
-DEFAULT_ZONE = "Asia/Shanghai"
+_DEFAULT_ZONE = "Asia/Shanghai"
 _DESCRIBED = ("presenters", "organizers", "age_limit", "capacity", "contacts", "fee", "signup", "signup_deadline")
 _CLOSING = b"END:VCALENDAR\r\n"
 
@@ -40,7 +41,7 @@ def _events(collection: Collection, language: Language) -> Iterator[Event]:
     for key, record in keyed(record for record in collection.records if record.kind == "activity"):
         if key not in written and _has_start(record):
             written.add(key)
-            yield _event(key, record, ZoneInfo(collection.zones.get(record.source, DEFAULT_ZONE)), language)
+            yield _event(key, record, ZoneInfo(collection.zones.get(record.source, _DEFAULT_ZONE)), language)
 
 
 def _has_start(record: Record) -> bool:
@@ -70,16 +71,12 @@ def _event(key: str, record: Record, zone: ZoneInfo, language: Language) -> Even
 
 def _period(start: date, end: date | None, zone: ZoneInfo) -> tuple[date, date | None]:
     """Instants in UTC or, when the notice gives no hours or only a last day, whole days."""
-    last_day = max(_day(start), _day(end or start))
+    last_day = max(day_of(start), day_of(end or start))
     if isinstance(start, datetime) and (isinstance(end, datetime) or last_day == start.date()):
         begins = _instant(start, zone)
         ends = _instant(end, zone) if isinstance(end, datetime) else begins
         return begins, (ends if ends > begins else None)
-    return _day(start), min(last_day, date.max - timedelta(1)) + timedelta(1)  # DTEND is the day after
-
-
-def _day(moment: date) -> date:
-    return moment.date() if isinstance(moment, datetime) else moment
+    return day_of(start), min(last_day, date.max - timedelta(1)) + timedelta(1)  # DTEND is the day after
 
 
 def _instant(moment: datetime, zone: ZoneInfo) -> datetime:

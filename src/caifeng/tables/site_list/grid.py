@@ -11,7 +11,7 @@ from caifeng.tables.site_list.addresses import Found, find_addresses
 
 Links = dict[int, dict[int, str]]  # a sheet's, by row and column from 0
 
-SPARE_LINES = 100  # titles, headings and notes, which are no rows of the list
+_SPARE_LINES = 100  # titles, headings and notes, which are no rows of the list
 _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1f\u200b\u200e\u200f\u202a-\u202e\u2060\ufeff\xad]")
 _WRAP = re.compile(r"(?<=[\u4e00-\u9fff])\r?\n(?=[\u4e00-\u9fff])")  # Chinese breaks a line with no space
 
@@ -30,7 +30,7 @@ class Cell:
         return find_addresses(self.link)._replace(rest=self.text)
 
 
-EMPTY = Cell()
+_EMPTY = Cell()
 
 
 @dataclass(frozen=True)
@@ -39,7 +39,7 @@ class Line:
     cells: list[Cell]
 
     def __getitem__(self, column: int | None) -> Cell:
-        return self.cells[column] if column is not None and column < len(self.cells) else EMPTY
+        return self.cells[column] if column is not None and column < len(self.cells) else _EMPTY
 
     @cached_property
     def texts(self) -> list[str]:
@@ -66,7 +66,7 @@ def make_sheet(place: str, lines: Iterable[Line], limits: Limits) -> Sheet:
     for line in lines:
         if any(cell.text or cell.link for cell in line.cells):
             kept.append(line)
-            check_limit(place, "site_list_rows", len(kept) - SPARE_LINES, limits)
+            check_limit(place, "site_list_rows", len(kept) - _SPARE_LINES, limits)
     return Sheet(place, kept)
 
 

@@ -39,7 +39,8 @@ def read_workbook(data: bytes, file: str, limits: Limits) -> list[Sheet]:
 
 def _sheets(workbook: CalamineWorkbook, links: dict[str, Links], file: str, limits: Limits) -> Iterator[Sheet]:
     names = [sheet.name for sheet in workbook.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible]
-    filled = [sheet for sheet in map(workbook.get_sheet_by_name, names) if sheet.start is not None]
+    sheets = (workbook.get_sheet_by_name(name, load_merged_cells=True) for name in names)
+    filled = [sheet for sheet in sheets if sheet.start is not None]
     for sheet in filled:
         place = f"{file} [{sheet.name}]" if len(filled) > 1 else file
         yield make_sheet(place, _lines(sheet, links.get(sheet.name, {})), limits)

@@ -7,8 +7,8 @@ from caifeng.text.clusters.grouping import Collection, group
 from caifeng.text.keyphrases import common_keywords
 from caifeng.text.words import PLAIN, Glossary
 
-NAMING_DOCUMENTS = 30
-NAMING_CHARACTERS = 800
+_NAMING_DOCUMENTS = 30
+_NAMING_CHARACTERS = 800
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,7 +36,7 @@ def cluster_numbers(documents: Sequence[str], count: int | None = None) -> list[
 
 
 def _named(members: list[int], collection: Collection) -> Cluster:
-    parts = [collection.documents[index][:NAMING_CHARACTERS].partition("\n") for index in members[:NAMING_DOCUMENTS]]
+    parts = [collection.documents[index][:_NAMING_CHARACTERS].partition("\n") for index in members[:_NAMING_DOCUMENTS]]
     texts = [(title, body) for title, _, body in parts]
     found = common_keywords(texts, 8, glossary=collection.glossary, frequencies=collection.frequencies)
     return Cluster(" · ".join(found[:3]), found, members)

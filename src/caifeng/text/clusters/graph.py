@@ -8,8 +8,8 @@ from sklearn.utils.extmath import randomized_svd
 
 from caifeng.text.matrices import Array, Sparse, unit_rows
 
-NEIGHBOURS = 20
-RELATED = 0.035  # a document whose best cosine is lower shares only a stray word
+_NEIGHBOURS = 20
+_RELATED = 0.035  # a document whose best cosine is lower shares only a stray word
 BLOCK = 500  # rows compared at once, to bound memory
 
 
@@ -23,7 +23,7 @@ def neighbour_graph(matrix: Sparse) -> Sparse:
 def related(matrix: Sparse) -> Array:
     """Whether each document is like any other."""
     starts = range(0, matrix.shape[0], BLOCK)
-    return np.concatenate([_cosines(matrix, start).max(axis=1) >= RELATED for start in starts])
+    return np.concatenate([_cosines(matrix, start).max(axis=1) >= _RELATED for start in starts])
 
 
 def split(graph: Sparse, count: int) -> Array:
@@ -92,6 +92,6 @@ def _cosines(rows: Sparse, start: int) -> Array:
 
 def _nearest(rows: Sparse, start: int) -> Sparse:
     block = _cosines(rows, start)
-    if block.shape[1] > NEIGHBOURS:
-        np.put_along_axis(block, np.argpartition(-block, NEIGHBOURS, axis=1)[:, NEIGHBOURS:], 0, axis=1)
+    if block.shape[1] > _NEIGHBOURS:
+        np.put_along_axis(block, np.argpartition(-block, _NEIGHBOURS, axis=1)[:, _NEIGHBOURS:], 0, axis=1)
     return sparse.csr_matrix(block)

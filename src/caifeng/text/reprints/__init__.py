@@ -12,9 +12,9 @@ from caifeng.text.reprints.shingles import band_keys, shingles, story
 
 __all__ = ["band_keys", "is_reprint"]
 
-SHARED = 0.65  # of the shorter text
-SHARED_OF_LONGER = 0.4  # a digest that quotes a story is no copy of it
-SHORT = 30  # shingles; 详见附件 is the body of many different notices
+_SHARED = 0.65  # of the shorter text
+_SHARED_OF_LONGER = 0.4  # a digest that quotes a story is no copy of it
+_SHORT = 30  # shingles; 详见附件 is the body of many different notices
 _YEAR = re.compile("(?<![0-9])(?:19|20)[0-9]{2}(?![0-9])")
 
 
@@ -24,9 +24,9 @@ def is_reprint(body: str, other: str, title: str = "", other_title: str = "") ->
     title, other_title = sorted((title, other_title))
     fewer, more = sorted((shingles(body), shingles(other)), key=len)
     shared = len(fewer & more)
-    if not shared or shared < SHARED * len(fewer) or shared < SHARED_OF_LONGER * len(more):
+    if not shared or shared < _SHARED * len(fewer) or shared < _SHARED_OF_LONGER * len(more):
         return False
-    if len(fewer) < SHORT and shingles(title) != shingles(other_title):
+    if len(fewer) < _SHORT and shingles(title) != shingles(other_title):
         return False
     return not (_years_clash(title, other_title) or differ_in_fact(body, other) or differ_in_fact(title, other_title))
 

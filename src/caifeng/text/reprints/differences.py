@@ -8,8 +8,8 @@ from caifeng.text.vocabulary import load
 from caifeng.text.words import PLAIN, Word, segment
 
 MAX_WORDS = 2000  # aligning takes quadratic time at worst
-SLOT = 8  # words; a longer change at either end is a site's own header or footer
-ALIKE = 0.5
+_SLOT = 8  # words; a longer change at either end is a site's own header or footer
+_ALIKE = 0.5
 _NAME_TAGS = ("nr", "ns", "nt", "nz")
 _DIGITS = {character: value for value, character in enumerate("〇一二三四五六七八九")} | {"零": 0, "两": 2}
 _LABEL = re.compile(r"\s\w{2,8}[:：] *\Z")
@@ -61,12 +61,12 @@ def differ_in_fact(text: str, other: str) -> bool:
     start = max(_common_opening(a, b) - 1, 0)
     a, b = a[start : start + MAX_WORDS], b[start : start + MAX_WORDS]
     aligned = SequenceMatcher(None, [word.text for word in a], [word.text for word in b])
-    if aligned.ratio() < ALIKE and not start:
+    if aligned.ratio() < _ALIKE and not start:
         return False  # as with a rewritten headline, no place in one answers to a place in the other
     return any(
         _clash(_Slot(a[i:j], a[j : j + 1], text), _Slot(b[k:m], b[m : m + 1], other))
         for change, i, j, k, m in aligned.get_opcodes()
-        if change == "replace" and not (max(j - i, m - k) > SLOT and (i == 0 or j == len(a)))
+        if change == "replace" and not (max(j - i, m - k) > _SLOT and (i == 0 or j == len(a)))
     )
 
 

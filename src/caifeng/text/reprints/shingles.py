@@ -9,7 +9,7 @@ from caifeng.text.folding import LETTERS, fold
 from caifeng.text.vocabulary import load
 from caifeng.text.words import MAX_CHARACTERS
 
-WIDTH = 3
+_WIDTH = 3
 # Texts with half their shingles in common share a key 96 times in 100; with a twentieth, 3 times in 1,000.
 BANDS, ROWS = 24, 3
 _UNIT = re.compile(rf"[{LETTERS}]+|[0-9]+|[^\W_]")
@@ -29,7 +29,7 @@ def band_keys(body: str) -> list[int]:
 
 def shingles(text: str) -> set[str]:
     units = _UNIT.findall(fold(text))
-    return {" ".join(units[at : at + WIDTH]) for at in range(max(len(units) - WIDTH + 1, 1))} - {""}
+    return {" ".join(units[at : at + _WIDTH]) for at in range(max(len(units) - _WIDTH + 1, 1))} - {""}
 
 
 def story(body: str) -> str:

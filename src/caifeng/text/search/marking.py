@@ -11,7 +11,7 @@ from caifeng.text.search.tokens import MAX_WORD
 from caifeng.text.words import Span
 
 MAX_HITS = 500  # of one term
-MAX_WINDOWS = 200
+_MAX_WINDOWS = 200
 _CUT_WORD = re.compile(rf"[{LETTERS}]+\Z")
 
 
@@ -43,7 +43,7 @@ def snippets(query: Query, text: str, count: int = 1, width: int = 100) -> list[
     """The stretches that show the most different terms, in order; or the opening, when the text has none."""
     marks = highlights(query, text)
     firsts = {fold(text[start:end]): start for start, end in reversed(marks)}
-    anchors = sorted({*firsts.values(), *(start for start, _ in marks[:MAX_WINDOWS])}) or [0]
+    anchors = sorted({*firsts.values(), *(start for start, _ in marks[:_MAX_WINDOWS])}) or [0]
     windows = [_window(anchor, marks, text, width) for anchor in anchors]
     chosen: list[Snippet] = []
     for window in sorted(windows, key=lambda window: -len({fold(text[a:b]) for a, b in window.marks})):

@@ -9,9 +9,9 @@ from itertools import islice
 from caifeng.text.folding import fold
 from caifeng.text.search.query import And, Not, Or, Query, Term, joined
 
-MAX_CHARACTERS = 1000
-MAX_PIECES = 100
-MAX_DEPTH = 8
+_MAX_CHARACTERS = 1000
+_MAX_PIECES = 100
+_MAX_DEPTH = 8
 
 _PIECE = re.compile(r'"[^"]*"?|(?P<sign>[()|]|-(?=[^\s)|-]))|[^\s()|"]+')
 _OPERATORS = {"AND": "&", "&": "&", "&&": "&", "OR": "|", "NOT": "-"}
@@ -30,7 +30,7 @@ def parse(text: str) -> Query | None:
     >>> parse("讲座 -取消")
     And(parts=(Term(text='讲座'), Not(part=Term(text='取消'))))
     """
-    return _alternatives(deque(_balanced(islice(_pieces(text[:MAX_CHARACTERS]), MAX_PIECES))))
+    return _alternatives(deque(_balanced(islice(_pieces(text[:_MAX_CHARACTERS]), _MAX_PIECES))))
 
 
 def _pieces(text: str) -> Iterator[Term | str]:
@@ -54,9 +54,9 @@ def _balanced(pieces: Iterator[Term | str]) -> Iterator[Term | str]:
     for piece in pieces:
         if piece == "(":
             depth += 1
-            keep = depth <= MAX_DEPTH
+            keep = depth <= _MAX_DEPTH
         elif piece == ")":
-            keep = 0 < depth <= MAX_DEPTH
+            keep = 0 < depth <= _MAX_DEPTH
             depth = max(depth - 1, 0)
         else:
             keep = piece != "&"

@@ -11,7 +11,7 @@ from caifeng.text.vectors import spread
 Join = Callable[[Iterable[str]], str]
 
 MAX_WORD = 16  # characters; hex-coded, a longer token could pass MySQL's limit of 84
-MAX_TERM_TOKENS = 12  # more narrow nothing further
+_MAX_TERM_TOKENS = 12  # more narrow nothing further
 
 # Digits go by character, like Chinese, so that 第3 finds 第35届.
 _RUN = re.compile(rf"([{LETTERS}]+)|([^\W_{LETTERS}]+)")
@@ -50,7 +50,7 @@ def _narrowed(query: Query, wanted: bool) -> Query | None:
     if isinstance(query, Term):
         # A record may have all of a term's tokens and yet lack the term, so an unwanted term rules nothing out.
         tokens = list(_term_tokens(query)) if wanted else []
-        return joined(And, [tokens[at] for at in spread(len(tokens), MAX_TERM_TOKENS)])
+        return joined(And, [tokens[at] for at in spread(len(tokens), _MAX_TERM_TOKENS)])
     parts = [part for child in query.parts if (part := _narrowed(child, wanted))]
     if isinstance(query, And) == wanted:
         return joined(And, parts)

@@ -8,8 +8,8 @@ from caifeng.text.tone.reading import Cue, leaning, read_cues
 
 __all__ = ["Cue", "Label", "Tone", "ToneModel", "learn_tone", "sentiment", "tone"]
 
-NEUTRAL = 0.3  # scores nearer to 0 than this
-MAX_CUES = 8
+_NEUTRAL = 0.3  # scores nearer to 0 than this
+_MAX_CUES = 8
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,8 +23,8 @@ def tone(body: str, model: ToneModel | None = None) -> Tone:
     cues = read_cues(body)
     learnt = model.cues(body) if model else []
     score = math.tanh(leaning(cues, body) + sum(cue.weight for cue in learnt))
-    label: Label = "neutral" if abs(score) < NEUTRAL else "positive" if score > 0 else "negative"
-    return Tone(score, label, sorted((*cues, *learnt), key=lambda cue: -abs(cue.weight))[:MAX_CUES])
+    label: Label = "neutral" if abs(score) < _NEUTRAL else "positive" if score > 0 else "negative"
+    return Tone(score, label, sorted((*cues, *learnt), key=lambda cue: -abs(cue.weight))[:_MAX_CUES])
 
 
 def sentiment(body: str) -> float:

@@ -14,7 +14,7 @@ Label = Literal["positive", "neutral", "negative"]
 
 MAX_CORRECTIONS = 5000  # the last given
 MAX_WORDS = 20_000
-CAUTION = 0.15  # ridge's penalty: small, so that a corrected text comes out as corrected
+_CAUTION = 0.15  # ridge's penalty: small, so that a corrected text comes out as corrected
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,7 +47,7 @@ def learn_tone(corrections: Sequence[tuple[str, Label]]) -> ToneModel:
     if not any(rows):
         return ToneModel({})
     vectorizer = DictVectorizer()
-    ridge = Ridge(CAUTION, fit_intercept=False, solver="lsqr")
+    ridge = Ridge(_CAUTION, fit_intercept=False, solver="lsqr")
     ridge.fit(vectorizer.fit_transform(rows), [_shortfall(body, label) for body, label in recent])
     weights = zip(vectorizer.feature_names_, ridge.coef_.round(4).tolist(), strict=True)
     return ToneModel(heaviest({word: weight for word, weight in weights if weight}, MAX_WORDS))

@@ -15,8 +15,8 @@ WEIGHTS = {
     "negative": -1.1,
     "very_negative": -1.8,
 }
-MAX_JOINED = 5  # words in one entry
-MAX_PARTED = 8  # characters in a word that may be several entries
+_MAX_JOINED = 5  # words in one entry
+_MAX_PARTED = 8  # characters in a word that may be several entries
 _SUBJECTS = ("tone_positive", "tone_negative", "tone_grammar", "tone_english")
 _ENDINGS = ("s", "es", "ed", "ing", "ly")
 
@@ -31,7 +31,7 @@ def entries(words: list[Word]) -> Iterator[Entry]:
     """The words of one clause, joined or parted to fit the lexicon, the longest entry first."""
     at = 0
     while at < len(words):
-        runs = (words[at:end] for end in range(min(at + MAX_JOINED, len(words)), at, -1))
+        runs = (words[at:end] for end in range(min(at + _MAX_JOINED, len(words)), at, -1))
         if run := next((run for run in runs if _spelling(run) in roles()), None):
             yield Entry(roles()[_spelling(run)], run[0].start, run[-1].end)
         else:
@@ -69,7 +69,7 @@ def _parts(word: str) -> tuple[str, ...]:
     """A word made wholly of entries: jieba takes 不太好 and 差极了 for one word each."""
     if word in roles():
         return (word,)
-    for cut in range(len(word) - 1, 0, -1) if len(word) <= MAX_PARTED else ():
+    for cut in range(len(word) - 1, 0, -1) if len(word) <= _MAX_PARTED else ():
         if word[:cut] in roles() and (rest := _parts(word[cut:])):
             return (word[:cut], *rest)
     return ()

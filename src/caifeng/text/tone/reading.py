@@ -10,11 +10,11 @@ from caifeng.text.tone.lexicon import WEIGHTS, Entry, entries
 from caifeng.text.words import MAX_CHARACTERS, Span, Word, segment
 
 REACH = 3  # words between a negator or a degree and what it changes
-DEGREES = {"intensifiers": 1.5, "too": 1.5, "softeners": 0.7}
-BARE_NEGATOR = -0.25  # people who are content seldom say what didn't happen
-FIRM = 0.5
-FAINT_LIMIT = 0.15
-PLAIN_LENGTH = 60  # characters; in a longer text each cue counts for less
+_DEGREES = {"intensifiers": 1.5, "too": 1.5, "softeners": 0.7}
+_BARE_NEGATOR = -0.25  # people who are content seldom say what didn't happen
+_FIRM = 0.5
+_FAINT_LIMIT = 0.15
+_PLAIN_LENGTH = 60  # characters; in a longer text each cue counts for less
 _CLAUSE_END = re.compile(r"[，,。.；;！!？?：:\n…~～]")
 _SENTENCE_END = re.compile(r"[。.！!？?\n]")
 
@@ -33,11 +33,11 @@ def read_cues(text: str) -> list[Cue]:
 def leaning(cues: list[Cue], text: str) -> float:
     """The cues' sum, between -2 and 2. A word counts less each time that it is repeated."""
     uses = Counter(cue.text for cue in cues)
-    scale = 0.6 / max(min(len(text), MAX_CHARACTERS) / PLAIN_LENGTH, 1) ** 0.65
-    firm = sum(scale * cue.weight / math.sqrt(uses[cue.text]) for cue in cues if abs(cue.weight) >= FIRM)
-    faint = sum(scale * cue.weight / math.sqrt(uses[cue.text]) for cue in cues if abs(cue.weight) < FIRM)
+    scale = 0.6 / max(min(len(text), MAX_CHARACTERS) / _PLAIN_LENGTH, 1) ** 0.65
+    firm = sum(scale * cue.weight / math.sqrt(uses[cue.text]) for cue in cues if abs(cue.weight) >= _FIRM)
+    faint = sum(scale * cue.weight / math.sqrt(uses[cue.text]) for cue in cues if abs(cue.weight) < _FIRM)
     # Officialese is full of faint praise; no amount of it alone leaves neutral.
-    return min(max(firm + FAINT_LIMIT * math.tanh(faint / FAINT_LIMIT), -2), 2)
+    return min(max(firm + _FAINT_LIMIT * math.tanh(faint / _FAINT_LIMIT), -2), 2)
 
 
 def _parted(words: list[Word], text: str, mark: re.Pattern[str]) -> Iterator[list[Word]]:
@@ -80,7 +80,7 @@ class _Clause:
             self._weigh(entry)
         elif entry.role in ("rises", "falls"):
             self._move(entry)
-        elif entry.role == "negators" or entry.role in DEGREES:
+        elif entry.role == "negators" or entry.role in _DEGREES:
             if self.distance > 1:  # in 没有电梯房间很好, the 很 begins another thought
                 self._drop_pending()
             self.pending.append(entry)
@@ -116,7 +116,7 @@ class _Clause:
             # "Not good" is bad, however faint the praise denied; "not bad" is only a little good.
             weight = -max(weight, 0.8) if weight > 0 else -0.4 * weight
         else:
-            weight *= math.prod({DEGREES.get(entry.role, 1) for entry in self.pending})
+            weight *= math.prod({_DEGREES.get(entry.role, 1) for entry in self.pending})
         start = min([start, *(entry.start for entry in self.pending)])
         self.cues.append(Cue(self.text[start:end], (start, end), weight))
         self.pending = []
@@ -124,5 +124,5 @@ class _Clause:
     def _drop_pending(self) -> None:
         """A negator, or a 太, that came before no word of the lexicon still hints at a complaint."""
         if entry := next((entry for entry in self.pending if entry.role in ("negators", "too")), None):
-            self.cues.append(Cue(self.text[entry.start : entry.end], (entry.start, entry.end), BARE_NEGATOR))
+            self.cues.append(Cue(self.text[entry.start : entry.end], (entry.start, entry.end), _BARE_NEGATOR))
         self.pending = []

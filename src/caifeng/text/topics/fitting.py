@@ -12,13 +12,13 @@ from caifeng.text.topics.model import Model
 from caifeng.text.topics.space import Placed, Space, cosines
 from caifeng.text.vectors import Vector, centre, heaviest
 
-SEED_EVIDENCE = 1.1  # more than a passing mention
+_SEED_EVIDENCE = 1.1  # more than a passing mention
 MAX_MARKS = 200  # of each kind, the last given
-PROFILE_WORDS = 400
-MAX_TRUST = 0.85
-AGREEMENT = 0.5  # the keyword strength of a sound topic's closest texts
-MIN_DIMENSIONS = 8
-BREADTH = 1.2  # dimensions, for each time that the topic fits into the sample
+_PROFILE_WORDS = 400
+_MAX_TRUST = 0.85
+_AGREEMENT = 0.5  # the keyword strength of a sound topic's closest texts
+_MIN_DIMENSIONS = 8
+_BREADTH = 1.2  # dimensions, for each time that the topic fits into the sample
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,18 +51,18 @@ def _learn(keywords: tuple[str, ...], topic: Topic, sample: Sequence[Placed], sp
     if not space.axes.size or not 2 <= seeds < len(lesson.texts):
         return model
     # A broad topic shows in the first few dimensions; in so few, a narrow one would swallow its neighbours.
-    dimensions = max(MIN_DIMENSIONS, int(BREADTH * len(lesson.texts) / seeds))
+    dimensions = max(_MIN_DIMENSIONS, int(_BREADTH * len(lesson.texts) / seeds))
     first = _aim(model, lesson, lesson.seeds, dimensions)
     return _aim(model, lesson, _feedback(first, lesson), dimensions)
 
 
 def _profile(texts: Sequence[Placed]) -> Vector:
-    return heaviest(centre(text.vector for text in texts), PROFILE_WORDS)
+    return heaviest(centre(text.vector for text in texts), _PROFILE_WORDS)
 
 
 def _matches(model: Model, sample: Sequence[Placed], irrelevant: Sequence[Placed]) -> list[Placed]:
     marked = {text.folded for text in irrelevant}
-    return [text for text in sample if text.folded not in marked and model.evidence(text) > SEED_EVIDENCE]
+    return [text for text in sample if text.folded not in marked and model.evidence(text) > _SEED_EVIDENCE]
 
 
 def _contrast(these: Sequence[Placed], those: Sequence[Placed]) -> Vector:
@@ -75,7 +75,7 @@ def _lesson(model: Model, sample: Sequence[Placed], relevant: list[Placed], irre
     marked = np.repeat([0, 1, -1], [len(sample), len(relevant), len(irrelevant)])
     amounts = np.array([model.evidence(text) * (1 - model.doubt(text)) for text in texts])
     # One mark, or one text that is little but keywords, must not outweigh all the rest.
-    seeds = np.where(marked == 0, np.clip(amounts - SEED_EVIDENCE, 0, 3), marked > 0)
+    seeds = np.where(marked == 0, np.clip(amounts - _SEED_EVIDENCE, 0, 3), marked > 0)
     points = np.array([text.point for text in texts])
     return _Lesson(texts, points, np.array([*map(strength, amounts)]), seeds, marked)
 
@@ -105,4 +105,4 @@ def _trust(lesson: _Lesson, closeness: Array) -> float:
     """Little when few texts taught the direction, or when those that lie along it seldom use the keywords."""
     taught = lesson.seeds.sum() / (lesson.seeds.sum() + 1)
     agreement = np.average(lesson.strengths, weights=np.maximum(closeness - 0.5, 0))
-    return float(MAX_TRUST * taught * min(1, agreement / AGREEMENT) ** 2)
+    return float(_MAX_TRUST * taught * min(1, agreement / _AGREEMENT) ** 2)

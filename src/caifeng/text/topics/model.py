@@ -9,9 +9,9 @@ from caifeng.text.mentions import evidence, mentions, strength
 from caifeng.text.topics.space import Placed, Space, cosines
 from caifeng.text.vectors import Vector, dot, heaviest
 
-LIKENESS = 7  # turns a cosine with the examples into evidence: related texts reach about 0.13
-UNLIKENESS = 5
-CLOSENESS = 1.2  # lets a text match by its vocabulary alone, with none of the keywords
+_LIKENESS = 7  # turns a cosine with the examples into evidence: related texts reach about 0.13
+_UNLIKENESS = 5
+_CLOSENESS = 1.2  # lets a text match by its vocabulary alone, with none of the keywords
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,7 +33,7 @@ class Model:
             raise ValueError("the topic was fitted in another space")
         if not self.admits(text):
             return 0.0
-        blended = self.trust * CLOSENESS * self.closeness(text) + (1 - self.trust) * strength(self.evidence(text))
+        blended = self.trust * _CLOSENESS * self.closeness(text) + (1 - self.trust) * strength(self.evidence(text))
         return min(blended, 1.0) * (1 - self.doubt(text))
 
     def admits(self, text: Placed) -> bool:
@@ -42,7 +42,7 @@ class Model:
 
     def evidence(self, text: Placed) -> float:
         """What keywords and examples say, with no help from the space."""
-        return evidence(self.keywords, text.folded) + LIKENESS * dot(text.vector, self.like)
+        return evidence(self.keywords, text.folded) + _LIKENESS * dot(text.vector, self.like)
 
     def closeness(self, text: Placed) -> float:
         if not self.direction:
@@ -50,7 +50,7 @@ class Model:
         return _clip((float(cosines(text.point, np.array(self.direction))) - self.far) / (self.near - self.far))
 
     def doubt(self, text: Placed) -> float:
-        return _clip(UNLIKENESS * dot(text.vector, self.unlike))
+        return _clip(_UNLIKENESS * dot(text.vector, self.unlike))
 
     def explain(self, text: Placed, space: Space, count: int = 8) -> list[str]:
         """The text's words that speak for the topic: its keywords, then those that it shares with other matches."""

@@ -9,8 +9,8 @@ from caifeng.text.topics.model import Model
 from caifeng.text.topics.space import Placed, fit_space
 from caifeng.text.vectors import Bag, spread
 
-MARGIN = 0.1
-PLAINLY = 0.74  # the strength of keywords that no rival topic can explain away
+_MARGIN = 0.1
+_PLAINLY = 0.74  # the strength of keywords that no rival topic can explain away
 
 
 def sort_into_topics(documents: Sequence[str], topics: Mapping[str, Sequence[str]]) -> list[list[str]]:
@@ -18,10 +18,10 @@ def sort_into_topics(documents: Sequence[str], topics: Mapping[str, Sequence[str
     space = fit_space(list(bags.values()))
     sample = {index: space.place(bag) for index, bag in bags.items()}
     models = {name: fit_topic(Topic(keywords), list(sample.values()), space) for name, keywords in topics.items()}
-    return [best_topics(sample.get(index) or space.read(text), models) for index, text in enumerate(documents)]
+    return [_best_topics(sample.get(index) or space.read(text), models) for index, text in enumerate(documents)]
 
 
-def best_topics(text: Placed, rivals: Mapping[str, Model]) -> list[str]:
+def _best_topics(text: Placed, rivals: Mapping[str, Model]) -> list[str]:
     """The topics that a text matches, less any that it merely brushes while it matches another far better."""
     scores = {name: model.score(text) for name, model in rivals.items()}
     matched = sorted((name for name in scores if scores[name] >= THRESHOLD), key=lambda name: -scores[name])
@@ -29,5 +29,5 @@ def best_topics(text: Placed, rivals: Mapping[str, Model]) -> list[str]:
 
 
 def _stands(model: Model, text: Placed, behind: float) -> bool:
-    margin = MARGIN if model.trust else 2 * MARGIN  # keywords alone rank rivals less surely
-    return behind <= margin or strength(model.evidence(text)) >= PLAINLY
+    margin = _MARGIN if model.trust else 2 * _MARGIN  # keywords alone rank rivals less surely
+    return behind <= margin or strength(model.evidence(text)) >= _PLAINLY

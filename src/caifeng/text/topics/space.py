@@ -13,8 +13,8 @@ from caifeng.text.matrices import Array, shared_words, unit_rows, word_matrix
 from caifeng.text.vectors import Bag, Frequencies, Vector, weigh
 from caifeng.text.words import PLAIN, Glossary
 
-MAX_DIMENSIONS = 100
-MIN_DOCUMENTS = 15  # fewer say nothing about which words go together
+_MAX_DIMENSIONS = 100
+_MIN_DOCUMENTS = 15  # fewer say nothing about which words go together
 _STORED = "<f2"  # a fresh space is rounded to this too, so it scores just as a stored one does
 
 
@@ -76,7 +76,7 @@ def fit_space(sample: Sequence[Bag], glossary: Glossary = PLAIN) -> Space:
     seen = Frequencies.of(bag.counts for bag in sample)
     words = shared_words(seen)
     frequencies = Frequencies(seen.documents, {word: seen.counts[word] for word in words})
-    dimensions = min(MAX_DIMENSIONS, len(sample) // 3, len(words)) if len(sample) >= MIN_DOCUMENTS else 0
+    dimensions = min(_MAX_DIMENSIONS, len(sample) // 3, len(words)) if len(sample) >= _MIN_DOCUMENTS else 0
     axes = _axes(sample, frequencies, dimensions) if dimensions else np.zeros((len(words), 0))
     return Space(frequencies, axes.astype(_STORED), glossary)
 

@@ -15,8 +15,9 @@ function boundsOf([west, south, east, north]) {
 
 function drawShape(map, { edges, isBox, count, label, url }) {
   const look = { className: "footprint", weight: 1.5, interactive: Boolean(url) };
+  // Boxes that span half the world pile up, and their tint would hide all else.
   const shape = isBox
-    ? L.rectangle(boundsOf(edges), { ...look, fillOpacity: 0.08 })
+    ? L.rectangle(boundsOf(edges), { ...look, fillOpacity: edges[2] - edges[0] > 90 ? 0.015 : 0.08 })
     : L.circleMarker([edges[1], edges[0]], { ...look, fillOpacity: 0.55, radius: 5 + Math.min(Math.log2(count) * 2, 12) });
   if (url) shape.bindTooltip(asText(label), { sticky: true }).on("click", () => location.assign(url));
   return shape.addTo(map);

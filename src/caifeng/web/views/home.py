@@ -17,15 +17,15 @@ from caifeng.web.pages import Request
 from caifeng.web.rows import rows_of
 from caifeng.web.words import t
 
-HEADLINES = 8
-EVENTS = 5
-TROUBLES = 5
+_HEADLINES = 8
+_EVENTS = 5
+_TROUBLES = 5
 
 
 def home(request: Request) -> HttpResponse:
     user, sources = request.user, _sources()
     news = news_for(user)
-    ids, events = headlines(news, HEADLINES), coming_events(timezone.localdate(), EVENTS)
+    ids, events = headlines(news, _HEADLINES), coming_events(timezone.localdate(), _EVENTS)
     if not ids:
         return render(request, "home/first_steps.html", sources)
     if request.htmx:  # the first steps, waiting for a first record
@@ -48,13 +48,13 @@ def home(request: Request) -> HttpResponse:
 def _sources() -> dict[str, Any]:
     healths = health_of(Source.objects.exclude(url="").only("is_paused"))
     troubled = sorted((pk for pk in healths if healths[pk].needs_attention), key=lambda pk: -healths[pk].failures)
-    names, active = source_names(troubled[:TROUBLES]), sum(health.is_active for health in healths.values())
+    names, active = source_names(troubled[:_TROUBLES]), sum(health.is_active for health in healths.values())
     return {
         "source_count": len(healths),
         "active_count": active,
         "is_worker_absent": any(health.activity == "queued" for health in healths.values()) and not is_worker_running(),
         "troubled_count": len(troubled),
-        "troubled": [(pk, names[pk], t(healths[pk].code), healths[pk]) for pk in troubled[:TROUBLES] if pk in names],
+        "troubled": [(pk, names[pk], t(healths[pk].code), healths[pk]) for pk in troubled[:_TROUBLES] if pk in names],
     }
 
 

@@ -31,7 +31,7 @@ class Cluster:
         return self.counts[part] / len(self.members)
 
 
-def framed_texts(region: Region) -> list[tuple[int, Frame]]:
+def _framed_texts(region: Region) -> list[tuple[int, Frame]]:
     """Each text's hash, with the elements around it. This is all that clustering keeps of a page."""
     frames: dict[int, Frame] = {}
     for element in region.root.traverse():
@@ -54,7 +54,7 @@ def _parts(element: Node) -> set[str]:
 def cluster(pages: Iterable[Region]) -> list[Cluster]:
     """The largest first."""
     clusters: list[Cluster] = []
-    for index, frame in enumerate(_own_frames([framed_texts(page) for page in pages])):
+    for index, frame in enumerate(_own_frames([_framed_texts(page) for page in pages])):
         _join(clusters, Cluster([index], Counter(frame), frame))
     # Early members met a core that had not settled yet.
     merged: list[Cluster] = []

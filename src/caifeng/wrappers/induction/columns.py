@@ -18,7 +18,7 @@ from caifeng.wrappers.learning.selectors import chain_to, names
 from caifeng.wrappers.region import Region
 from caifeng.wrappers.rules import Rule
 
-MOST_COLUMNS = 60
+_MOST_COLUMNS = 60
 _MOST_TRIES = 40
 _PARTS = {"href": "link", "src": "image", "prose": "body"}
 _BLANK = Field("")
@@ -27,7 +27,7 @@ _BLANK = Field("")
 def induce_fields(regions: Sequence[Region]) -> tuple[Field, ...]:
     """The regions' columns, in reading order."""
     fixed = FixedTexts(regions)
-    found = list(islice(_ruled(regions, fixed), MOST_COLUMNS))
+    found = list(islice(_ruled(regions, fixed), _MOST_COLUMNS))
     fields: dict[str, tuple[Slot, Field]] = {}
     for slot, rule in found:
         fill = len(slot.cells) / len(regions)
@@ -46,7 +46,7 @@ def _position(slot: Slot) -> float:
 
 def _ruled(regions: Sequence[Region], fixed: FixedTexts) -> Iterator[tuple[Slot, Rule]]:
     used: set[Rule] = set()
-    for slot in islice(ranked_slots(regions, fixed), 2 * MOST_COLUMNS):
+    for slot in islice(ranked_slots(regions, fixed), 2 * _MOST_COLUMNS):
         if (rule := _rule(slot, regions, fixed)) and rule not in used:
             used.add(rule)
             yield slot, rule

@@ -21,10 +21,10 @@ T = TypeVar("T")
 Values = Mapping[str, object]
 Given = Values | Sequence[Values]  # one record, or the marked rows
 Texts = Mapping[str, str | None]
-SAMPLE = 30  # unlabelled pages or rows; more break no more ties
+_SAMPLE = 30  # unlabelled pages or rows; more break no more ties
 
 
-def sample(things: Sequence[T], count: int = SAMPLE) -> list[T]:
+def sample(things: Sequence[T], count: int = _SAMPLE) -> list[T]:
     """At most so many, evenly spread."""
     return list(things) if len(things) <= count else [things[n * len(things) // count] for n in range(count)]
 

@@ -77,7 +77,7 @@ def row_selector(marked: Sequence[tuple[Region, Sequence[Node]]]) -> str | None:
         return None
     rows = page.select(css)
     is_marked = rows[0].mem_id in {row.mem_id for row in marked[0][1]}
-    return f"{css}:not(:first-child)" if not is_marked and has_header(rows) else css
+    return f"{css}:not(:first-child)" if not is_marked and _has_header(rows) else css
 
 
 def _options(row: Node, page: Region) -> Iterator[tuple[str, float]]:
@@ -109,7 +109,7 @@ def _has_link(row: Node) -> bool:
     return row.css_first("a") is not None
 
 
-def has_header(rows: Sequence[Node]) -> bool:
+def _has_header(rows: Sequence[Node]) -> bool:
     """Whether the first row names the columns: its cells are headers, or it alone has no number or no link."""
     first, *rest = rows
     if not rest or first.parent is None or children(first.parent)[0].mem_id != first.mem_id:

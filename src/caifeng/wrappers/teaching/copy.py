@@ -81,7 +81,7 @@ def places_read(wrapper: Wrapper, page: Region) -> dict[str, list[int]]:
     for region in wrapper.regions(page):
         for own in wrapper.fields:
             if (reading := own.read(region)) and not reading.rule.attribute:
-                places[own.name] += texts_showing(page, reading.node, reading.text)
+                places[own.name] += _texts_showing(page, reading.node, reading.text)
     return places
 
 
@@ -90,12 +90,12 @@ def texts_quoted(page: Region, path: str, words: str, *, is_whole: bool = False)
     with suppress(SelectolaxError):  # a tag's name may be anything that the site wrote
         if " > " in path and (element := page.root.css_first(path)):
             own = texts_of(page, element)
-            return own if is_whole else texts_showing(page, element, words) or own
+            return own if is_whole else _texts_showing(page, element, words) or own
     spots = (spot for spot in Finder(page).spots(words) if spot.first is not None)
-    return next((texts_showing(page, spot.node, words) for spot in spots), [])
+    return next((_texts_showing(page, spot.node, words) for spot in spots), [])
 
 
-def texts_showing(page: Region, node: Node, value: str) -> list[int]:
+def _texts_showing(page: Region, node: Node, value: str) -> list[int]:
     """Those of a node's texts that show the value. One that follows a label may run on past the node."""
     wanted, own = squash(value), texts_of(page, node)
     if whole := [number for number in own if wanted in squash(page.texts[number])]:

@@ -8,7 +8,7 @@ from caifeng.wrappers.fields import Field
 from caifeng.wrappers.rules import Rule
 from caifeng.wrappers.wrapper import Wrapper
 
-LONGEST_NAME = 60
+_LONGEST_NAME = 60
 
 
 @dataclass(frozen=True, slots=True)
@@ -80,7 +80,7 @@ class Plan:
 
     def add(self, name: str) -> Column:
         """Under this name, or the first like it that is free."""
-        taken, name = {column.name for column in self.columns}, name[:LONGEST_NAME]
+        taken, name = {column.name for column in self.columns}, name[:_LONGEST_NAME]
         names = (name, *(f"{name} {number}" for number in range(2, len(taken) + 2)))
         self.last_id += 1
         self.columns.append(Column(self.last_id, next(free for free in names if free not in taken)))
@@ -104,8 +104,8 @@ class Plan:
                 self.add_given(own)
 
     def rename(self, column: Column, name: str) -> None:
-        if not (name := " ".join(name.split())) or len(name) > LONGEST_NAME:
-            raise Problem("teach.bad_name", most=LONGEST_NAME)
+        if not (name := " ".join(name.split())) or len(name) > _LONGEST_NAME:
+            raise Problem("teach.bad_name", most=_LONGEST_NAME)
         if any(other.name == name and other is not column for other in self.columns):
             raise Problem("teach.name_taken", name=name)
         column.name = name

@@ -11,7 +11,7 @@ from caifeng.extract.events.programmes.sections import numbered_sections
 from caifeng.extract.events.programmes.sentences import dated_sentences
 from caifeng.extract.events.programmes.tables import table_rows
 
-LAYOUTS = (table_rows, blocks, dated_lines, numbered_sections, dated_sentences)
+_LAYOUTS = (table_rows, blocks, dated_lines, numbered_sections, dated_sentences)
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,7 +26,7 @@ def read_programme(notice: Part, *, is_expected: bool) -> Programme | None:
 
     Only a table's header can show by itself that an unexpected text lists events.
     """
-    for layout in LAYOUTS if is_expected else (_named_events,):
+    for layout in _LAYOUTS if is_expected else (_named_events,):
         items = list(layout(notice))
         if len({(name_of(item) or item.body).text for item in items}) > 1 or (
             items and layout in (table_rows, _named_events)

@@ -9,9 +9,9 @@ from xlsxwriter.worksheet import Worksheet
 from caifeng.tables.export.text import as_text
 from caifeng.tables.export.xlsx.book import Book
 
-MAX_CHARACTERS = 32_767  # UTF-16 units in a cell
+_MAX_CHARACTERS = 32_767  # UTF-16 units in a cell
 MAX_LINKS = 65_530  # in a sheet
-MAX_LINK_LENGTH = 2_079
+_MAX_LINK_LENGTH = 2_079
 _FIRST_DAY = (1900, 3)  # Excel has no dates before 1900, and its first two months are off by a day
 _EXACT_NUMBERS = 10**15
 _TEXT_FORMAT_LENGTH = 255
@@ -62,14 +62,14 @@ class Cells:
             return None
         # Excel calls a whole workbook damaged over one link that it can't parse.
         target = _UNSAFE_IN_LINKS.sub(lambda found: quote(found[0]), text)
-        if len(quote(target, safe="%/:?#@!$&'()*+,;=")) > MAX_LINK_LENGTH:
+        if len(quote(target, safe="%/:?#@!$&'()*+,;=")) > _MAX_LINK_LENGTH:
             return None
         self._links += 1
         return None if self.ran_out_of_links else target
 
     def _fitted(self, text: str) -> str:
-        if len(text) <= MAX_CHARACTERS // 2 or len(units := text.encode("utf-16-le")) <= 2 * MAX_CHARACTERS:
+        if len(text) <= _MAX_CHARACTERS // 2 or len(units := text.encode("utf-16-le")) <= 2 * _MAX_CHARACTERS:
             return text
         # The notice goes first: nobody scrolls to the end of such a cell.
         notice = self._book.say("sheet.cut", length=len(text)) + "\n"
-        return notice + units[: 2 * (MAX_CHARACTERS - len(notice))].decode("utf-16-le", "ignore")
+        return notice + units[: 2 * (_MAX_CHARACTERS - len(notice))].decode("utf-16-le", "ignore")

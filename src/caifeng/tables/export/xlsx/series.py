@@ -8,9 +8,9 @@ from caifeng.messages import Language, say
 from caifeng.tables.export.fields import worded
 from caifeng.tables.export.xlsx.tally import Counts
 
-MOST_SOURCES = 100
-MOST_TYPES = 12
-MOST_MONTHS = 30 * 12
+_MOST_SOURCES = 100
+_MOST_TYPES = 12
+_MOST_MONTHS = 30 * 12
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,8 +25,8 @@ def series_of(kind: str, counts: Counts, language: Language) -> list[Series]:
     types = Counter({worded("activity_type", name, language): count for name, count in counts.by_type.items()})
     plotted: dict[str, list[tuple[str | date, int]]] = {
         "month": [*_months(counts.by_month)],
-        "type": [*(types if kind == "activity" else counts.by_type).most_common(MOST_TYPES)],
-        "source": [*counts.by_source.most_common(MOST_SOURCES)],
+        "type": [*(types if kind == "activity" else counts.by_type).most_common(_MOST_TYPES)],
+        "source": [*counts.by_source.most_common(_MOST_SOURCES)],
     }
     total = counts.by_source.total()
     return [
@@ -45,7 +45,7 @@ def _title(name: str, shown: int, total: int, language: Language) -> str:
 def _months(counts: Counter[date]) -> list[tuple[date, int]]:
     """Every month of the fullest stretch that fits, so that one stray date can't flatten the chart."""
     numbered = {month.year * 12 + month.month - 1: count for month, count in counts.items() if month.year > 1900}
-    stretches = ([n for n in numbered if first <= n < first + MOST_MONTHS] for first in sorted(numbered, reverse=True))
+    stretches = ([n for n in numbered if first <= n < first + _MOST_MONTHS] for first in sorted(numbered, reverse=True))
     if not (fullest := max(stretches, key=lambda months: sum(numbered[n] for n in months), default=[])):
         return []
     first, last = min(fullest), max(fullest)

@@ -7,7 +7,7 @@ from django import forms
 from caifeng.web.forms import Form, LinesField, ZoneField
 from caifeng.web.words import later, t
 
-MOST_WATCHED_WORDS = 30
+_MOST_WATCHED_WORDS = 30
 
 
 def secret(autocomplete: str) -> forms.CharField:
@@ -76,6 +76,6 @@ class WatchedWordsForm(AccountForm):
 
     def clean_watched_words(self) -> list[str]:
         words: list[str] = self.cleaned_data["watched_words"]
-        if len(words) > MOST_WATCHED_WORDS:
-            raise forms.ValidationError(t("account.too_many_words", count=len(words), most=MOST_WATCHED_WORDS))
+        if len(words) > _MOST_WATCHED_WORDS:
+            raise forms.ValidationError(t("account.too_many_words", count=len(words), most=_MOST_WATCHED_WORDS))
         return words

@@ -24,15 +24,15 @@ from caifeng.web.pages import Request, needs, page_of, tell
 from caifeng.web.views.analysis.frame import page
 from caifeng.web.words import t
 
-DETAILS = {"broad": 0.5, "usual": 1.0, "narrow": 2.0}
-A_PAGE = 12
-TYPICAL = 3
+_DETAILS = {"broad": 0.5, "usual": 1.0, "narrow": 2.0}
+_A_PAGE = 12
+_TYPICAL = 3
 
 
 def clusters(request: Request) -> HttpResponse:
     filtering, detail = Filtering(request), _detail(request)
-    study = last_clustering(filtering.query, DETAILS[detail], request.user)
-    context: dict[str, Any] = {"study": study, "detail": detail, "details": DETAILS, "most": f"{MAX_RECORDS:,}"}
+    study = last_clustering(filtering.query, _DETAILS[detail], request.user)
+    context: dict[str, Any] = {"study": study, "detail": detail, "details": _DETAILS, "most": f"{MAX_RECORDS:,}"}
     if study:
         context |= _found(request, study) if study.answer else {"trouble": trouble_with(study)}
     return page(request, "analysis/clusters.html", filtering, context)
@@ -41,7 +41,7 @@ def clusters(request: Request) -> HttpResponse:
 @require_POST
 def find(request: Request) -> HttpResponse:
     """For any user: it changes nothing that the office holds."""
-    study = start_clustering(Filtering(request).query, DETAILS[_detail(request)], request.user)
+    study = start_clustering(Filtering(request).query, _DETAILS[_detail(request)], request.user)
     find_clusters(study.pk)
     address = _address(study)
     return HttpResponseClientRedirect(address) if request.htmx else redirect(address)
@@ -88,11 +88,11 @@ def to_topic(request: Request, pk: int, number: int) -> HttpResponse:
 
 
 def _detail(request: Request) -> str:
-    return next((name for name in DETAILS if name == request.GET.get("detail")), "usual")
+    return next((name for name in _DETAILS if name == request.GET.get("detail")), "usual")
 
 
 def _address(study: Study) -> str:
-    detail = next(name for name, value in DETAILS.items() if value == study.question["detail"])
+    detail = next(name for name, value in _DETAILS.items() if value == study.question["detail"])
     return f"{reverse('clusters')}?" + "&".join(filter(None, (study.question["query"], f"detail={detail}")))
 
 
@@ -105,17 +105,17 @@ def _cluster(pk: int, number: int) -> tuple[Study, Cluster]:
 
 def _found(request: Request, study: Study) -> dict[str, Any]:
     assert study.answer
-    shown = page_of(request, range(len(study.answer["clusters"])), A_PAGE)
-    first = (shown.number - 1) * A_PAGE
-    found = clusters_in(study, first, first + A_PAGE)
-    typical = Record.objects.filter(pk__in=[pk for own in found for pk in own.members[:TYPICAL]], deleted=None)
+    shown = page_of(request, range(len(study.answer["clusters"])), _A_PAGE)
+    first = (shown.number - 1) * _A_PAGE
+    found = clusters_in(study, first, first + _A_PAGE)
+    typical = Record.objects.filter(pk__in=[pk for own in found for pk in own.members[:_TYPICAL]], deleted=None)
     titles = dict(typical.values_list("id", "title"))
     cards = [
         {
             "number": number,
             "cluster": own,
             "spark": sparkline([bar.count for bar in own.timeline if bar.label]),
-            "typical": {pk: titles[pk] for pk in own.members[:TYPICAL] if pk in titles},
+            "typical": {pk: titles[pk] for pk in own.members[:_TYPICAL] if pk in titles},
         }
         for number, own in enumerate(found, first + 1)
     ]

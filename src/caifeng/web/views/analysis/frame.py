@@ -13,7 +13,7 @@ from caifeng.web.filtering import Filtering
 from caifeng.web.pages import Request
 from caifeng.web.words import t
 
-RECENT_DAYS = (7, 30, 90, 365)
+_RECENT_DAYS = (7, 30, 90, 365)
 
 
 def page(request: Request, template: str, filtering: Filtering, context: dict[str, Any]) -> HttpResponse:
@@ -31,7 +31,7 @@ def page(request: Request, template: str, filtering: Filtering, context: dict[st
         "options": {name: own for name, own in options.items() if own},
         "kept": filtering.pairs_without("q"),
         "beside_dates": filtering.pairs_without("days", "since", "until"),
-        "recent": {days: filtering.link(days=days, since=None, until=None) for days in RECENT_DAYS},
+        "recent": {days: filtering.link(days=days, since=None, until=None) for days in _RECENT_DAYS},
         "has_sources": bool(choices["source"]),
     }
     return render(request, template, shared | context)

@@ -14,7 +14,7 @@ from caifeng.web.views.analysis.frame import page
 from caifeng.web.words import t
 
 WORDS = 30
-LINES = 5
+_LINES = 5
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,6 +62,6 @@ def _chart(found: HotWords, rows: list[Row], link: Link) -> Chart:
     steps = Steps(found.period, found.unit)
     series = [
         Series(row.hot.word, row.hot.series, steps.links(link, q=row.query), [f"series-{number}"])
-        for number, row in enumerate(rows[:LINES], 1)
+        for number, row in enumerate(rows[:_LINES], 1)
     ]
     return Chart(t("charts.trends"), "lines", steps.labels, series, t(f"charts.each_{found.unit}"))

@@ -14,7 +14,7 @@ from caifeng.web.forms import Form, LinesField
 from caifeng.web.pages import Request, back, needs, posted, tell, warn
 from caifeng.web.words import worded
 
-LISTS: tuple[WordList, ...] = get_args(WordList)
+_LISTS: tuple[WordList, ...] = get_args(WordList)
 
 
 class WordsForm(Form):
@@ -33,13 +33,13 @@ class WordsForm(Form):
 def own_words(request: Request) -> HttpResponse:
     form = WordsForm(posted(request))
     if form.is_valid():
-        for name in LISTS:
+        for name in _LISTS:
             save_lines(name, form.cleaned_data[name])
-        audit(request.user, "charts.did_save_words", **{name: len(form.cleaned_data[name]) for name in LISTS})
+        audit(request.user, "charts.did_save_words", **{name: len(form.cleaned_data[name]) for name in _LISTS})
         tell(request, "charts.words_saved")
         return redirect("own-words")
     if not form.is_bound:
-        form.initial = {name: _lines(request, name) for name in LISTS}
+        form.initial = {name: _lines(request, name) for name in _LISTS}
     return render(request, "analysis/own_words.html", {"form": form})
 
 

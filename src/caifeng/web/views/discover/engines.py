@@ -11,6 +11,7 @@ from caifeng.crawl.engines import ENGINES
 from caifeng.crawl.options import ENGINE_VARIABLES, checked_engine_setting
 from caifeng.store.audit import audit
 from caifeng.store.collecting import save_engines, saved_engines
+from caifeng.store.web_searches import ready_engines
 from caifeng.web.forms import Form
 from caifeng.web.pages import Request, needs, posted, tell
 from caifeng.web.words import t
@@ -62,4 +63,4 @@ def edit(request: Request) -> HttpResponse:
         audit(request.user, "review.did_set_engines")
         tell(request, "web.saved")
         return redirect("engine-settings")
-    return render(request, "discover/engines.html", {"form": form})
+    return render(request, "discover/engines.html", {"form": form, "is_ready": bool(ready_engines())})

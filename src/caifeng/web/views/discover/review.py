@@ -1,23 +1,28 @@
 """The page of sites that await review, and what is done on it."""
 
+from collections import Counter
+
 from django.core.exceptions import BadRequest
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 
-from caifeng.store.access import may_edit
+from caifeng.extract.links import is_file
+from caifeng.store.access import editable_records, may_edit
 from caifeng.store.audit import audit
-from caifeng.store.candidates import accept, candidates, ranked_sites, reject, rejections, take_back
+from caifeng.store.candidates import accept, candidates, ranked_sites, records_found_on, reject, rejections, take_back
+from caifeng.store.filter_query import ids_in
 from caifeng.store.health import health_of
 from caifeng.store.models import Source
 from caifeng.store.queue import queue_run
 from caifeng.store.schedules import schedule_simply
 from caifeng.store.sources import display_name
+from caifeng.store.trash import delete_records
 from caifeng.store.web_searches import save_search, searches
 from caifeng.web.pages import Request, back, needs, page_of, tell
 from caifeng.web.views.discover.forms import SearchForm
-from caifeng.web.views.sources.shared import health_badge, ids_in, live_page
+from caifeng.web.views.sources.shared import health_badge, live_page
 
 _ORIGINS = ("searches", "links")
 _SITES = 20
@@ -30,10 +35,12 @@ def discover(request: Request, form: SearchForm | None = None) -> HttpResponse:
     page = page_of(request, ranked_sites(source, origin), _SITES)
     recent = list(searches()[:_SEARCHES])
     health = health_of([*recent, source] if source else recent)
+    found = candidates(list(page), source, origin)
     context = {
         "form": form or SearchForm(),
         "page": page,
-        "candidates": candidates(list(page), source, origin),
+        "candidates": found,
+        "files": {lead.url for each in found for lead in each.samples if is_file(lead.url)},
         "origins": _ORIGINS,
         "origin": origin,
         "chosen": source and {"pk": source.pk, "name": display_name(source), "health": health[source.pk]},
@@ -69,17 +76,31 @@ def decide(request: Request) -> HttpResponse:
     name = request.POST.get("site", "")
     match act := request.POST.get("act"):
         case "accept":
-            site, done = accept(name, "daily", request.user).url, "review.accepted"
+            site, done = accept(name, "daily", request.user).url, "review.accepted_in_web"
         case "reject":
             site, done = reject(name), "review.rejected"
         case "take_back":
             site, done = take_back(name), "review.taken_back"
+        case "clear":
+            return _clear(request, name)
         case _:
             raise BadRequest
     audit(request.user, f"review.did_{act}", site=site)
     tell(request, done, site=site)
+    if act == "reject" and (count := records_found_on([site]).count()):
+        tell(request, "review.still_held", count=count)
     return back(request, "discover")
 
 
 def rejected(request: Request) -> HttpResponse:
-    return render(request, "discover/rejected.html", {"page": page_of(request, rejections())})
+    page = page_of(request, rejections())
+    found = editable_records(request.user) & records_found_on([rejection.site for rejection in page])
+    counts = Counter(found.values_list("column", flat=True))
+    rows = [(rejection, counts[rejection.site]) for rejection in page]
+    return render(request, "discover/rejected.html", {"page": page, "rows": rows})
+
+
+def _clear(request: Request, site: str) -> HttpResponse:
+    found = editable_records(request.user) & records_found_on([site])
+    tell(request, "review.cleared", count=delete_records(request.user, list(found.values_list("id", flat=True))))
+    return back(request, "discover-rejected")

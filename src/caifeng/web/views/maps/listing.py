@@ -24,7 +24,7 @@ from caifeng.web.rows import rows_of
 from caifeng.web.views.maps.facts import brief_facts, name_of
 from caifeng.web.words import t, worded
 
-PAGE_SIZE = 20
+_PAGE_SIZE = 20
 # By the form of a place's code. Former states and loose regions aren't written on a map of today.
 _SORTS = {"area": r"\d+", "land": "[A-Z]{2}", "province": "[A-Z]{2}-[A-Z]+", "city": r"g\d+"}
 _TYPED = ("q", "region", "year", "scale", "box")
@@ -58,7 +58,7 @@ def names(request: Request) -> JsonResponse:
 
 def _found(request: Request, filtering: Filtering) -> dict[str, Any]:
     wanted, places = replace(filtering.wanted, kinds=["map"]), office_places()
-    page = page_of(request, search(wanted), PAGE_SIZE)
+    page = page_of(request, search(wanted), _PAGE_SIZE)
     ids, shapes, total = list(page), shapes_of(wanted), page.paginator.count
     edges = edges_of(ids)
     return {

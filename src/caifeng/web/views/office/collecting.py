@@ -13,7 +13,7 @@ from caifeng.limits import DEFAULTS, KIB, MIB, Limits
 from caifeng.messages import catalogue
 from caifeng.store.audit import audit
 from caifeng.store.collecting import Collecting, save_collecting, saved_collecting, typed_host, typed_host_or_range
-from caifeng.store.database import home
+from caifeng.store.location import home
 from caifeng.web.forms import Form, LinesField
 from caifeng.web.pages import Request, needs, posted, tell
 from caifeng.web.words import t

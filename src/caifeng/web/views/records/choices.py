@@ -19,7 +19,7 @@ from caifeng.web.words import language, t
 
 SHOWN = 6
 MOST = 100
-RECENT_DAYS = (7, 30)
+_RECENT_DAYS = (7, 30)
 
 # Not a template: with 80 sources, that would cost more than the list.
 _LINK = '<a href="{}"{}><span class="cut">{}</span><span>{}</span></a>'
@@ -68,7 +68,7 @@ def _values(
 
 def _periods(days: dict[date | None, int], filtering: Filtering) -> Iterator[Choice]:
     dated, years = {day: count for day, count in days.items() if day}, Counter[int]()
-    for length in RECENT_DAYS:
+    for length in _RECENT_DAYS:
         first = timezone.localdate() - timedelta(length - 1)
         count = sum(count for day, count in dated.items() if day >= first)
         yield from _period(t("browse.recent", count=length), count, filtering, days=str(length))

@@ -16,7 +16,7 @@ from caifeng.web.forms import Form, LinesField
 from caifeng.web.rows import FIELD, label_of
 from caifeng.web.words import t
 
-LONG = ("body", "introduction", "presenter_introduction", "remarks", "signup")
+_LONG = ("body", "introduction", "presenter_introduction", "remarks", "signup")
 _LARGEST = 10**12
 _MOMENT = re.compile(
     r"([12]\d{3}) ?[-/.年] ?(\d\d?) ?[-/.月] ?(\d\d?)(?: ?日)?(?:(?:(?<=日) ?|[ T])(\d\d?):(\d\d)(?::(\d\d))?)?"
@@ -106,7 +106,7 @@ def _field(name: str, value: Any) -> forms.Field:
             return FigureField(is_whole=True, least=1, most=2999)
         case "link":
             return AddressField()
-    return _text_field(value, rows=12 if name == "body" else 4 if name in LONG else 0)
+    return _text_field(value, rows=12 if name == "body" else 4 if name in _LONG else 0)
 
 
 def _item_field(value: Any) -> forms.Field:

@@ -19,7 +19,7 @@ from caifeng.web.rows import Row, cells_of, label_of, rows_of
 from caifeng.web.views.records.choices import choices_of
 from caifeng.web.words import language, t
 
-PAGE_SIZE = 20
+_PAGE_SIZE = 20
 _COLUMNS = {
     "news": ("published", "column", "credit", "author"),
     "activity": ("start", "type", "place", "presenters", "organizers"),
@@ -57,9 +57,9 @@ def counts(request: Request) -> HttpResponse:
 def _stretch(request: Request, browser: Browser) -> Stretch:
     at, before = (int(n) if (n := request.GET.get(name, "")[:9]).isdecimal() else 0 for name in ("at", "before"))
     is_folded = not request.GET.get("reprints")
-    stretch = browser.before(before, PAGE_SIZE, is_folded) if before else browser.after(at, PAGE_SIZE, is_folded)
+    stretch = browser.before(before, _PAGE_SIZE, is_folded) if before else browser.after(at, _PAGE_SIZE, is_folded)
     # Its last rows may have been deleted since the link was made.
-    return stretch if stretch.ids or not stretch.start else browser.after(0, PAGE_SIZE, is_folded)
+    return stretch if stretch.ids or not stretch.start else browser.after(0, _PAGE_SIZE, is_folded)
 
 
 def _counted(filtering: Filtering, facets: Facets | None, browser: Browser | None = None) -> dict[str, Any]:

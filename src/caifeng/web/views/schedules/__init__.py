@@ -12,13 +12,14 @@ from django.views.decorators.http import require_POST
 
 from caifeng.store import schedules
 from caifeng.store.audit import audit
+from caifeng.store.filter_query import ids_in
 from caifeng.store.models.schedules import Schedule
 from caifeng.store.source_list import collected_sources
 from caifeng.store.values import storable
 from caifeng.store.workers import is_worker_running
 from caifeng.web.pages import Request, back, confirmation, needs, page_of, posted, tell
 from caifeng.web.views.schedules.forms import ScheduleForm, WhenForm
-from caifeng.web.views.sources.shared import editable_sources, ids_in
+from caifeng.web.views.sources.shared import editable_sources
 from caifeng.web.words import language, t
 
 _COMING = 6

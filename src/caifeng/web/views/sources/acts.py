@@ -15,6 +15,7 @@ from caifeng.jobs.deletion import delete_sources
 from caifeng.records import Problem
 from caifeng.store.access import may, may_edit
 from caifeng.store.audit import audit
+from caifeng.store.filter_query import ids_in
 from caifeng.store.models import Record, Source, User
 from caifeng.store.queue import queue_run, stop_run
 from caifeng.store.schedules import FREQUENCIES, reschedule
@@ -23,7 +24,7 @@ from caifeng.store.source_list import collected_sources
 from caifeng.store.sources import display_name
 from caifeng.web.pages import Request, back, confirmation, needs, tell, warn
 from caifeng.web.views.sources.listing import matching
-from caifeng.web.views.sources.shared import PRIORITIES, editable_sources, ids_in
+from caifeng.web.views.sources.shared import PRIORITIES, editable_sources
 from caifeng.web.views.sources.site_lists import exported
 from caifeng.web.words import t
 

@@ -10,6 +10,7 @@ from django.views.decorators.http import require_POST
 from caifeng.records import Note
 from caifeng.store import previews
 from caifeng.store.access import may_edit
+from caifeng.store.filter_query import ids_in
 from caifeng.store.models import Source
 from caifeng.store.models.probes import Preview, Probe
 from caifeng.store.probes import finding_of
@@ -22,7 +23,7 @@ from caifeng.web.forms import Form
 from caifeng.web.pages import Request, needs, posted, tell
 from caifeng.web.views.sources.acts import audit_sources
 from caifeng.web.views.sources.forms import AddForm
-from caifeng.web.views.sources.shared import badge, ids_in, live_ids, live_page
+from caifeng.web.views.sources.shared import badge, live_ids, live_page
 from caifeng.web.views.sources.site_lists import given_sites
 from caifeng.web.words import later
 

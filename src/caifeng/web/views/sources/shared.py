@@ -7,6 +7,7 @@ from django.http import HttpResponse
 from django.shortcuts import render
 
 from caifeng.store.access import editable
+from caifeng.store.filter_query import ids_in
 from caifeng.store.health import Health
 from caifeng.store.models import Source, User
 from caifeng.store.workers import is_worker_running
@@ -46,10 +47,6 @@ def priority_name(priority: int) -> str:
 
 def editable_sources(user: User) -> QuerySet[Source]:
     return editable(user, Source, "sources").exclude(url="")
-
-
-def ids_in(values: list[str]) -> list[int]:
-    return [int(value) for value in values if value.isdecimal() and len(value) < 19]
 
 
 def live_ids(request: Request) -> list[int] | None:

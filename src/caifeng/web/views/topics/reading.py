@@ -21,10 +21,10 @@ from caifeng.web.pages import Request, page_of
 from caifeng.web.views.analysis.hot_words import rows_of
 from caifeng.web.words import t
 
-LISTS = ("best", "newest", "missed", "marked")
-A_PAGE = 15
-SOURCES = 8
-RECENT_DAYS = 30
+_LISTS = ("best", "newest", "missed", "marked")
+_A_PAGE = 15
+_SOURCES = 8
+_RECENT_DAYS = 30
 
 _SLIGHT = 200  # records that wait to be matched; so few are there all through a crawl, and not worth a notice
 
@@ -51,7 +51,7 @@ def topic(request: Request, pk: int) -> HttpResponse:
         "is_own": may_edit(request.user, shown.owner_id, "topics"),
         "counted": counted,
         "found": found,
-        "sources": [(bar, link(source=bar.source_id)) for bar in found.sources[:SOURCES]],
+        "sources": [(bar, link(source=bar.source_id)) for bar in found.sources[:_SOURCES]],
         "hot": rows_of(found.hot, link),
     }
     context |= _over_time(request, found, link) | _records(request, shown, found)
@@ -84,28 +84,28 @@ def _backlog(shown: Topic | None, has_records: bool) -> dict[str, Any]:
 
 def _over_time(request: Request, found: TopicOverview, link: Link) -> dict[str, Any]:
     days = sum(map(Counter, found.tones.values()), Counter[Any]())
-    steps, first = steps_over(days, request.GET.get("unit")), timezone.localdate() - timedelta(RECENT_DAYS - 1)
+    steps, first = steps_over(days, request.GET.get("unit")), timezone.localdate() - timedelta(_RECENT_DAYS - 1)
     return {
         "steps": steps,
         "chart": steps and tones_over_time(t("topics.over_time"), steps, found.tones, link),
         "recent": sum(count for day, count in days.items() if day and day >= first),
-        "recent_days": RECENT_DAYS,
+        "recent_days": _RECENT_DAYS,
         "negative": sum(found.tones.get("negative", {}).values()),
     }
 
 
 def _records(request: Request, shown: Topic, found: TopicOverview) -> dict[str, Any]:
-    name, marks = next((name for name in LISTS if name == request.GET.get("list")), "best"), marks_of(shown)
+    name, marks = next((name for name in _LISTS if name == request.GET.get("list")), "best"), marks_of(shown)
     lists = {
         "best": found.best,
         "newest": found.newest,
         "missed": [score for score in found.missed if score.record_id not in marks],
         "marked": [Score(pk, shown.pk, float(marks[pk])) for pk in reversed(marks)],
     }
-    page = page_of(request, lists[name], A_PAGE)
+    page = page_of(request, lists[name], _A_PAGE)
     return {
         "list": name,
-        "lists": LISTS,
+        "lists": _LISTS,
         "page": page,
         "rows": [(row, marks.get(row.record.pk)) for row in explained(list(page))],
         "ranked": RANKED if name in ("best", "newest") and found.total > RANKED else None,
