@@ -1,5 +1,6 @@
 """Sites on which a crawl could go wrong without a word."""
 
+from datetime import date, timedelta
 from itertools import count
 
 import pytest
@@ -144,3 +145,15 @@ def test_a_file_elsewhere_that_was_met_as_an_attachment_is_still_kept_as_a_row(c
     }
     crawler(serve(plain_site(7) | pages))
     assert crawler.titles() == titles(range(100, 108))
+
+
+def test_a_coming_event_s_day_in_its_row_is_not_its_day_of_publication(crawler, serve):
+    days = {101: date.today() + timedelta(days=30), 102: date(2025, 3, 1), 103: date(2025, 2, 1)}
+    rows = [f'<li><a href="/news/{n}.html">古桥讲座第{n}期</a><span>{day}</span></li>' for n, day in days.items()]
+    text = (
+        "<h1>古桥讲座第{0}期</h1><div class=content><p>本期讲座于{1:%Y年%m月%d日}在报告厅举行，欢迎读者参加。</p></div>"
+    )
+    pages = {f"/news/{n}.html": layout(text.format(n, day), f"古桥讲座第{n}期") for n, day in days.items()}
+    crawler(serve({"/news/": listing(rows), **pages}), "news/")
+    published = dict(crawler.records("activity").values_list("title", "day"))
+    assert published == {f"古桥讲座第{n}期": day for n, day in (days | {101: None}).items()}

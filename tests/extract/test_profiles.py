@@ -84,6 +84,8 @@ FOUNDED = {
     "another body": ("我馆2019年成立理事会。", None),
     "slash after a label": ("开馆 / 2003年9月", 2003),
     "new building": ("2021年新馆开放。", None),
+    "in an older building": ("The centre opened in 1984 in a granary built in 1820.", 1984),
+    "only the building's year": ("The centre opened in a granary dating from 1820.", None),
     "english": ("The library opened in 1902. Its building was opened in 1875.", 1902),
 }
 

@@ -12,6 +12,8 @@ PAGES = {
     "standard heading": ("本馆简介", "", "/a", INTRODUCTION, True),
     "spaced, with the site's name": ("关 于 我 们_青澜市图书馆", "", "/a", INTRODUCTION, True),
     "named": ("青澜市图书馆概况", "", "/a", INTRODUCTION, True),
+    "short name": ("走进青图", "", "/a", INTRODUCTION, True),
+    "a map's introduction": ("地图简介", "", "/a", OTHER_TEXT, False),
     "english": ("About the Library", "", "/a", INTRODUCTION, True),
     "label when the title is the venue": ("青澜市图书馆", "本馆概况", "/a", INTRODUCTION, True),
     "address alone": (None, "", "https://a.example/about/", INTRODUCTION, True),

@@ -9,6 +9,7 @@ PATIENT = {"CAIFENG_LIMIT_LEASE_SECONDS": "120"}
 
 
 @pytest.mark.parametrize("kind", DATABASES)
+@pytest.mark.slow
 def test_the_database_restarts_and_then_crashes_under_a_worker_and_a_command(kind, tmp_path, news, robot, unbroken):
     with DATABASES[kind]() as database, Installation(tmp_path, database.create("store")) as institute:
         institute.watch(WORD, robot.address)

@@ -60,6 +60,7 @@ SHAPES = {
     "remark after the address": (f"名称,网址\n甲馆,{A}（新版）", [(A, "甲馆")]),
     "quote left open": (f'名称,网址\n"甲馆,{A}\n乙馆,{B}', BOTH),
     "e-mail and telephone": (f"甲馆,info@a.example.org,0571.8888.0000,{A}\n乙馆,b.c@example.org,,{B}", BOTH),
+    "a repeat with its file's name": (f"甲馆,{A}\n乙馆,{B}\n甲馆,www.a.example.org/Index.html", BOTH),
     "plain repeat": (f"甲馆,{A}\n乙馆,{B}\n甲馆,A.example.org", BOTH),
 }
 

@@ -1,10 +1,12 @@
 """The records that an article yields, with what its further pages and attached files add."""
 
 from dataclasses import dataclass, field, fields, replace
+from datetime import date
 from typing import Any
 
 from caifeng.crawl.frontier import Link
 from caifeng.crawl.wrapping import NOT_WRAPPED, Wrapped
+from caifeng.extract.dates import day_of
 from caifeng.extract.events import EventWords, read_activities
 from caifeng.extract.official import read_official
 from caifeng.extract.venues import introduction_rank, news_flags, venue_profile
@@ -50,6 +52,20 @@ def news_records(story: Story, own_names: list[str], words: EventWords) -> list[
         "news", story.url, article.title, article.published, article.body, values, flags, evidence, column=story.column
     )
     return [news, *_events(news, attached, words, story.wrapped)]
+
+
+def without_event_day(records: list[Record], first_seen: date) -> list[Record]:
+    """A list of coming events dates each row by its event, and nothing is published after it was seen."""
+    news, *events = records
+    is_listed = any(found.field == "published" and found.where == "row" for found in news.evidence)
+    if not (is_listed and news.published and (day := day_of(news.published)) > first_seen):
+        return records
+    if day not in {day_of(moment) for event in events for end in ("start", "end") if (moment := event.fields[end])}:
+        return records
+    return [
+        replace(record, published=None, evidence=[found for found in record.evidence if found.field != "published"])
+        for record in records
+    ]
 
 
 def profile_record(story: Story, label: str, own_names: list[str]) -> tuple[int, Record | None]:

@@ -2,11 +2,12 @@
 
 import json
 from dataclasses import replace
+from datetime import date
 
 from caifeng.crawl.columns import deeper
 from caifeng.crawl.copies import Copies, fingerprint
 from caifeng.crawl.frontier import Entry
-from caifeng.crawl.harvest import Story, news_records, profile_record, row_story
+from caifeng.crawl.harvest import Story, news_records, profile_record, row_story, without_event_day
 from caifeng.crawl.work import Work
 from caifeng.crawl.wrapping import NOT_WRAPPED, Wrapped
 from caifeng.extract.articles import read_article
@@ -49,7 +50,8 @@ class Keeper:
                     return
                 story = replace(story, header=official_header(page))
                 story = await self._with_parts(entry, story, next_part(page, reading.article, is_first=True))
-                records += news_records(await self._with_files(entry, story), self._work.site.names, self._words)
+                news = news_records(await self._with_files(entry, story), self._work.site.names, self._words)
+                records += without_event_day(news, date.fromisoformat(entry.day) if entry.day else self._work.today)
             records += [] if self._work.search else self._profile(entry, story)
         self._keep(entry, records)
 

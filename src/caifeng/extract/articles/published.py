@@ -60,14 +60,16 @@ class _Claim(NamedTuple):
     found: Found[date]
 
 
-def find_published(sheet: Sheet, nearby: list[Nearby], body: list[Line]) -> Found[date] | None:
+def find_published(sheet: Sheet, nearby: list[Nearby], body: list[Line], particulars: list[Line]) -> Found[date] | None:
+    """A row that shows a day of the event's `particulars` says nothing of when the page was published."""
     own = {line.index for line in body}
     claims = [claim for near in nearby for claim in _shown(sheet, near, near.line.index in own)]
     claims += [*_calendar_leaf(nearby), *_stated(sheet), *_wechat(sheet), *_in_address(sheet)]
     # Systems print the zero of their clock for a date that was never set.
     claims = [claim for claim in claims if claim.found.value.year > 1970]
     claims = claims or [*_dateline(body), *_unshown(sheet), *_scripted(sheet)]
-    if sheet.row and sheet.row.date:
+    held = {day_of(found.value) for line in particulars for found in dates_of(line.text)}
+    if sheet.row and sheet.row.date and day_of(sheet.row.date) not in held:
         claims = [claim._replace(weight=_beside_row(claim, day_of(sheet.row.date))) for claim in claims]
         claims.append(_Claim(_ROW, Found(sheet.row.date, sheet.row.date.isoformat(), "row", "row")))
     if not claims:

@@ -1,5 +1,6 @@
 """Read one article: headline first, then the text below it, then what stands around the two."""
 
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 from caifeng.extract.articles.body import Region, find_region
@@ -8,6 +9,7 @@ from caifeng.extract.articles.evidence import Found, evidence_of
 from caifeng.extract.articles.files import distinct, find_attachments, find_pictures
 from caifeng.extract.articles.headline import Headline, find_headline
 from caifeng.extract.articles.lines import Line
+from caifeng.extract.articles.particulars import find_particulars
 from caifeng.extract.articles.published import find_published
 from caifeng.extract.articles.rendering import render
 from caifeng.extract.articles.sheet import Sheet
@@ -47,12 +49,14 @@ def read_article(page: ParsedPage, row: Row | None = None, template: Template = 
     sheet = Sheet(page, row, template)
     headline, region, lines = outline(sheet)
     start = headline.end if headline else 0
+    if particulars := find_particulars(sheet, start, lines):
+        lines = sorted([*particulars, *lines], key=attrgetter("index"))
     nearby = find_surroundings(sheet, headline, lines)
     stored = find_stored_body(sheet, start, lines)
     body = _stored_body(sheet, stored) if stored else _shown_body(sheet, region, lines)
     values: dict[str, Found[Any] | None] = {
         "title": headline.found if headline else stored and scripted_field(sheet, "title"),
-        "published": find_published(sheet, nearby, lines),
+        "published": find_published(sheet, nearby, lines, particulars),
         "credit": find_credit(sheet, nearby, lines) or (stored and scripted_field(sheet, "credit")),
         "author": find_author(sheet, nearby),
         "clicks": find_clicks(sheet, nearby),

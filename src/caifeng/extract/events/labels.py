@@ -28,6 +28,7 @@ VALUE_END = r"。| [^\s:\d]{2,6}:|(?<=.)<key.closings>|'[,，\]]"
 # A card's key and value are neighbouring elements, with nothing between them in the text.
 _CARD_TIME = rf"^{HAN}{{0,4}}(?:时间|日期)\d"
 _CARD_LINE = rf"^{HAN}{{2}}[^\n，。；！]{{1,60}}$"
+_ENGLISH_CARD_LINE = r"^([A-Z][a-z]+) (?=[A-Z\d£$€][^\n]{0,80}(?<!\.)$)"
 _CARD_FIELDS = ("time", "place", "presenter", "organizer", "audience", "capacity", "contact", "fee", "deadline")
 _LONGEST_CARD_KEY = 6
 _KEY_REACH = 28
@@ -129,8 +130,15 @@ def _heads_a_table(body: Passage, key: re.Match[str]) -> bool:
 def _on_card(body: Passage) -> Iterator[_Key]:
     """Keys that run into their values, as in 活动地点三楼报告厅. One alone may be the start of a sentence."""
     lines = body.matches(_CARD_LINE) if body.search(_CARD_TIME) else ()
-    keys = [key for line in lines if (key := _opening_key(body, line))]
+    keys = [key for line in lines if (key := _opening_key(body, line))] or _english_card_keys(body)
     return iter(keys if len(keys) > 1 else ())
+
+
+def _english_card_keys(body: Passage) -> list[_Key]:
+    """As in "Venue The Granary", when a "Date" or "When" is set the same way."""
+    lines = body.matches(_ENGLISH_CARD_LINE) if "Date " in body.text or "When " in body.text else ()
+    keys = [_Key(*line.span(), field) for line in lines if (field := field_of(line[1], body.words)) in _CARD_FIELDS]
+    return keys if any(key.field == "time" for key in keys) else []
 
 
 def _opening_key(body: Passage, line: re.Match[str]) -> _Key | None:

@@ -35,7 +35,7 @@ _INITIAL = r"(?=[\d一二两三四五六七八九十去今本明次翌元每这�
 _TOKEN = _INITIAL + "(?:" + "|".join(f"(?P<{kind}>{shape})" for kind, shape in _UNNAMED.items()) + ")"
 _RANGE = re.compile(r"[-—~―─至到]|\b(?:to|until|through|till)\b")
 _JOINT = re.compile(  # what may lie between the tokens of one period
-    rf"(?:{_RANGE.pattern}|[起 \t,，、()/|·的从和及与]|每[天日晚]|\b(?:at|from|on|and)\b|\([^()\n]{{1,12}}\)){{0,10}}"
+    rf"(?:{_RANGE.pattern}|[起 \t,，、()/|·@的从和及与]|每[天日晚]|\b(?:at|from|on|and)\b|\([^()\n]{{1,12}}\)){{0,10}}"
 )
 _LUNAR = r"[农阴]历\w{0,3}[正腊冬一二三四五六七八九十]月[初廿一二三四五六七八九十]{1,3}日?|[正腊]月\w{1,3}日"
 _PLAIN_ALONE = re.compile(r"\d ?[日点时]|[月半]")

@@ -23,10 +23,15 @@ _QUOTED_EVENT = (
 _PLAUSIBLE_KEY = (
     r"[时時日展地]\s{0,8}[间間期点點](?:\s{0,3}(?:[\t\n丨]|[^\w\s，。、；,”])|\s{1,3}\d)"
     r"|时间20\d\d"
-    r"|[⏰📅📍]|(?:人数|名额|费用|主演|主讲|讲人|告人)[：:】]|When\W|(?:Dates?|Time)(?:[:\t\n]| \|)|WHEN|DATE"
+    r"|[⏰📅📍]|(?:人数|名额|费用|主演|主讲|讲人|告人)[：:】]|When\W|(?:Dates?|Time)(?:[:\t\n]| \|| [A-Z\d])|WHEN|DATE"
 )
 _AFTER_NAME = (
     rf"\W{{0,3}}(?:$|{QUOTED}|[在于暨第的\d(:|—-]|<name.manner>|<name.closers>|<subject.events>|\w{{2,3}}站|走进)| "
+)
+# A first line that is only a day and its hours, as a calendar's page of an event has.
+_DAY_AND_HOURS = (
+    r"(?:[A-Z][a-z]+,? )?(?:\d\d?(?:st|nd|rd|th)? [A-Z][a-z]+|[A-Z][a-z]+ \d\d?)(?:,? \d{4})?\W{1,3}"
+    r"[\d:.]+ ?(?:[ap]m)? ?(?:-|to) ?[\d:.]+ ?[ap]m$"
 )
 _LONGEST_BARE_TITLE = 24
 _CORE_FIELDS = ("time", "new_time", "place", "presenter", "topic", "organizer", "capacity", "audience")
@@ -76,6 +81,8 @@ def is_event(part: Part) -> bool:
 
 
 def _opens_as_event(title: Passage, lead: Passage) -> bool:
+    if lead.match(_DAY_AND_HOURS):
+        return True
     return _tells_of_event(lead) or _describes_exhibits(title, lead) or add_up_to_event(title, lead)
 
 

@@ -16,7 +16,8 @@ _MODERN = 1949  # what was 始建 after this is seldom one
 _WORDS = load("profile")["founding"]
 _KINDS = ("set_up", "opened", "built", "finished")
 _VERB = re.compile("|".join(f"(?P<{kind}>{words(_WORDS[kind])})" for kind in _KINDS))
-_ERA_OR_DAY = r"[^，,（(]{0,10}[（(]|公元|[ a-zA-Z\d]{0,40} "  # 民国十七年（1928年）; founded on 3 May 1894
+# 民国十七年（1928年）; founded on 3 May 1894; but not opened in a mill built in 1820
+_ERA_OR_DAY = rf"[^，,（(]{{0,10}}[（(]|公元|(?:(?!\d{{4}}|{words(_WORDS['of_a_building'])})[ a-zA-Z\d]){{0,40}} "
 _VERB_BEFORE = re.compile(rf"(?:{_VERB.pattern}){words(_WORDS['links'])}{{0,3}}(?:{_ERA_OR_DAY})?$")
 _YEAR_DIGITS = r"1[5-9]\d\d|20\d\d|[一二][〇零○八九][〇零○一二三四五六七八九]{2}"
 _YEAR = re.compile(rf"(?<![\d.])(?:{_YEAR_DIGITS})(?=年(?!代)|[-./）),，| ]|$)")

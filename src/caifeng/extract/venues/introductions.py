@@ -15,11 +15,13 @@ _MOST_CUES = 9  # so that cues only order pages whose headings are equally good
 _WORDS = load("venue")["introduction"]
 _KIND = words(load("venue")["site"]["kinds"])
 _NAME = rf"[\w '’]{{2,40}}{_KIND}"
+_SHORT_NAME = rf"[\u4e00-\u9fff]{{1,2}}{words(_WORDS['short_kinds'])}"  # 青图
 _HEADING = words(_WORDS["headings"])
 _OPENER = rf"{words(_WORDS['openers'])} ?"
 # Worst first, each with the cues that its text must have. A named venue may be another one, in the news.
 _HEADINGS = (
     (re.compile(words(_WORDS["history"])), 2),
+    (re.compile(rf"{_OPENER}{_SHORT_NAME}|{_SHORT_NAME}{_HEADING}"), 2),
     (re.compile(rf"{_HEADING}|{words(_WORDS['bare'])}"), 1),
     (re.compile(rf"{_NAME}{_HEADING}|{_OPENER}{_NAME}"), 1),
     (re.compile(rf"{words(_WORDS['standard'])}|(?:{words(_WORDS['subjects'])}|{_KIND}){_HEADING}|{_OPENER}{_KIND}"), 0),

@@ -44,7 +44,9 @@ def collect(tables: list[Table]) -> SiteList:
 
 
 def _identity(url: str) -> str:
-    return re.sub(r"^https?://", "", url).rstrip("/")
+    """A home page is the same with or without www. and its file's name."""
+    bare = re.sub(r"^(?:https?://)?(?:www\.)?", "", url)
+    return re.sub(r"(?i)^([^/]+)/(?:index|default)\.\w{3,5}$", r"\1", bare).rstrip("/")
 
 
 def _found(table: Table, line: Line) -> Found:
