@@ -106,6 +106,11 @@ PAGES = {
         <tr><td>索书号<td>1902<tr><td>全文<td><a href="1.pdf">下载</a></table>""",
         [("1.pdf", "云南省全图", "CN-YN", 1936, 10**6, None, "PDF", None)],
     ),
+    "a page for one map, with a wordy link": (
+        """<h2>实测杭州西湖图</h2><ul><li>年代：民国十八年<li>比例尺：1:10000<li>国别：中国</ul>
+        <p><a href="1.tif">点击此处下载高清图</a>""",
+        [("1.tif", "实测杭州西湖图", "g1808926", 1929, 10000, None, "TIFF", None)],
+    ),
     "a page for one model": (
         '<h1>Tokyo Tower</h1><dl><dt>Year<dd>1930<dt>Scale<dd>1:350</dl><a href="1.pdf">PDF</a>',
         [],

@@ -15,6 +15,7 @@ from caifeng.alerts.watch import check
 from caifeng.jobs.queue import collecting_jobs
 from caifeng.store.analysis import analyse_all
 from caifeng.store.entries import enter_record
+from caifeng.store.models import Topic
 from caifeng.store.models.accounts import AuditEntry
 from caifeng.store.models.alerts import Alert, Channel, Delivery
 from caifeng.store.models.errands import Errand
@@ -195,3 +196,9 @@ def test_queries_do_not_grow_with_rows(office, path):
 
     (client := office.client()).get(path)
     assert queries_with_more("a") == queries_with_more("bcde")
+
+
+def test_a_topic_s_alert_is_named_after_the_topic(office):
+    topic = Topic.objects.create(name="Rare books")
+    office.client().post("/alerts/add/", {"trigger": "topic", "topic": topic.pk, "mail": "a@office.example"})
+    assert Alert.objects.get().name == "Topic: Rare books"

@@ -58,7 +58,9 @@ class AlertForm(Form):
         if alert.trigger == "source":
             scope.cleaned_data |= {"topic": [], "q": "", "others": []}
         alert.query = scope.query
-        alert.name = alert.name or " · ".join([t(f"alert.on_{alert.trigger}"), *Names().of(alert.query)])[:NAME_LENGTH]
+        trigger, parts = t(f"alert.on_{alert.trigger}"), Names().of(alert.query)
+        parts = parts if any(part.startswith(trigger) for part in parts) else [trigger, *parts]
+        alert.name = alert.name or " · ".join(parts)[:NAME_LENGTH]
 
 
 @needs("alerts")

@@ -16,6 +16,7 @@ from caifeng.store.source_settings import apply_settings, changed_settings, move
 from caifeng.store.sources import display_name
 from caifeng.urls import spellings
 from caifeng.web.pages import Request, needs, page_of, posted, tell, warn
+from caifeng.web.rows import heading_of
 from caifeng.web.views.sources.acts import audit_sources
 from caifeng.web.views.sources.forms import EditForm
 from caifeng.web.views.sources.runs import kind_of_run
@@ -34,7 +35,7 @@ def show(request: Request, pk: int) -> HttpResponse:
     page = page_of(request, run_lines(source), _RUNS)
     newest = held_records().filter(source=source).order_by("-day", "-time", "id").values_list("pk", flat=True)
     ids = list(newest[:_RECORDS])
-    records = Record.objects.only("title", "kind", "day", "column", "url", "fields").in_bulk(ids)
+    records = Record.objects.only("title", "kind", "day", "column", "fields", "linked").in_bulk(ids)
     context = {
         "source": source,
         "listed": row,
@@ -46,7 +47,7 @@ def show(request: Request, pk: int) -> HttpResponse:
         "settings": _described(source),
         "columns": ticked_columns(source),
         "schedules": [(each, timetable_of(each).describe(language())) for each in schedules_of(source)],
-        "records": [records[pk] for pk in ids if pk in records],
+        "records": [(records[pk], heading_of(records[pk])) for pk in ids if pk in records],
         "page": page,
         "runs": [_run_line(line, row.health.code) for line in page],
     }
