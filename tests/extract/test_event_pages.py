@@ -26,6 +26,9 @@ LAYOUTS = {
         f"<ul class=meta><li><b>Date</b> 16 January 2027<li><b>Time</b> 10am<li><b>Venue</b> Studio 2</ul>{ENGLISH}",
         "Studio 2",
     ),
+    "a linked place": (f"<dl><dt>When<dd>16 Jan 2027, 10am<dt>Where<dd><a href=s>Studio</a></dl>{ENGLISH}", "Studio"),
+    "after the text": (f"{CHINESE}<aside><h3>活动信息</h3><p>时间：2027-01-16 10:00<p>地点：报告厅</aside>", "报告厅"),
+    "hours below the day": (f"<ul class=meta><li>Saturday, January 16, 2027<li>10:00 AM 1:00 PM</ul>{ENGLISH}", None),
     "hours alone": (f"<div class=schedule>January 16, 2027 @ 10:00 am - 1:00 pm</div>{ENGLISH}", None),
 }  # fmt: skip
 
@@ -58,6 +61,20 @@ def test_a_byline_keeps_its_day(markup):
     assert str(read(markup).published)[:10] == "2026-12-01"
 
 
-def test_a_sidebar_s_event_is_not_the_article_s():
-    article = read(f"<div class=sidebar><p>When: 16 January 2027<p>Where: Studio 2</div>{ENGLISH}")
-    assert article.body.startswith("In this workshop")
+WHEN_AND_WHERE = "<p>When: 16 January 2027<p>Where: Studio 2"
+OTHERS = {
+    "a sidebar before the text": f"<div class=sidebar>{WHEN_AND_WHERE}</div>{ENGLISH}",
+    "under a link": f"{ENGLISH}<aside><h3><a href=/e/1>Book Club</a></h3>{WHEN_AND_WHERE}</aside>",
+    "under a heading": f"{ENGLISH}<aside><h2>Next event</h2><h3>Book Club</h3>{WHEN_AND_WHERE}</aside>",
+    "in the footer": f"{ENGLISH}<footer>{WHEN_AND_WHERE}</footer>",
+}
+
+
+@pytest.mark.parametrize("markup", OTHERS.values(), ids=OTHERS)
+def test_another_event_s_are_left_out(markup):
+    assert "Studio" not in read(markup).body
+
+
+def test_a_short_headline_outranks_the_venue_s_name_among_the_particulars():
+    markup = "<div class=title>古琴雅集</div><ul><li><b>发布单位：</b>示例市文化馆<li><b>发布时间：</b>2026-12-22</ul>"
+    assert extract.article(f"<title>古琴雅集-示例市文化馆</title>{markup}{CHINESE}").title == "古琴雅集"

@@ -14,6 +14,7 @@ from caifeng.extract.letters import letters
 from caifeng.extract.vocabulary import any_of
 
 _LABEL = re.compile(rf"{any_of(WORDS['title_labels'])}\s?[:：]\s?")
+_OTHER_LABEL = re.compile(rf"(?!{_LABEL.pattern})[\u4e00-\u9fff]{{2,5}}[:：]")
 _BADGE = rf"[\[【(（]{any_of(WORDS['badges'])}[\]】)）]"
 _ORNAMENT = re.compile(rf"^(?:[■□●◆◇★☆▲►▶·•]|{_BADGE}) ?| ?(?:¶|{_BADGE})$", re.I)
 _NAMES = r"(?:[ :：]?\w{2,3}(?:[ 、/]\w{1,3}){0,6}|[A-Z][\w. ]{2,30})"
@@ -125,7 +126,9 @@ def _pieces(line: Line, hints: Hints) -> Iterator[Candidate]:
     """A headline that shares its line with a date, a badge or a subtitle."""
     if 1 < len(line.parts) < _MOST_PARTS:
         pieces = [line.text_of(mark) for mark in line.marks if "title" in mark.roles]
-        pieces += [tidy(part) for part in line.parts if (key := letters(part)) and key in (*hints.keys, *hints.parts)]
+        # After a label such as 发布单位：, a part of the tab's title is the site's name.
+        stated = hints.keys if _OTHER_LABEL.match(line.text) else (*hints.keys, *hints.parts)
+        pieces += [tidy(part) for part in line.parts if (key := letters(part)) and key in stated]
         if fields_of(rest := tidy("".join(line.parts[1:]))) or _DATE_FIRST.match(rest):
             pieces.append(tidy(line.parts[0]))
         yield from (Candidate(piece, line, line.index + 1) for piece in pieces if 3 < len(piece) < len(line.text))

@@ -49,7 +49,7 @@ def read_article(page: ParsedPage, row: Row | None = None, template: Template = 
     sheet = Sheet(page, row, template)
     headline, region, lines = outline(sheet)
     start = headline.end if headline else 0
-    if particulars := find_particulars(sheet, start, lines):
+    if particulars := find_particulars(sheet, headline, lines):
         lines = sorted([*particulars, *lines], key=attrgetter("index"))
     nearby = find_surroundings(sheet, headline, lines)
     stored = find_stored_body(sheet, start, lines)

@@ -31,7 +31,7 @@ _AFTER_NAME = (
 # A first line that is only a day and its hours, as a calendar's page of an event has.
 _DAY_AND_HOURS = (
     r"(?:[A-Z][a-z]+,? )?(?:\d\d?(?:st|nd|rd|th)? [A-Z][a-z]+|[A-Z][a-z]+ \d\d?)(?:,? \d{4})?\W{1,3}"
-    r"[\d:.]+ ?(?:[ap]m)? ?(?:-|to) ?[\d:.]+ ?[ap]m$"
+    r"(?i:[\d:.]+ ?(?:[ap]m)? ?(?:-|to| ) ?[\d:.]+ ?[ap]m)$"
 )
 _LONGEST_BARE_TITLE = 24
 _CORE_FIELDS = ("time", "new_time", "place", "presenter", "topic", "organizer", "capacity", "audience")
