@@ -111,6 +111,11 @@ PAGES = {
         <p><a href="1.tif">点击此处下载高清图</a>""",
         [("1.tif", "实测杭州西湖图", "g1808926", 1929, 10000, None, "TIFF", None)],
     ),
+    "a plate and its report": (
+        """<h1>Geologic Maps</h1><table><tr><th>Title<th>Year<th>Scale<th>Files
+        <tr><td>Geologic map of Oregon<td>1980<td>1:24,000<td><a href="1.pdf">Plate</a>, <a href="2.pdf">Report</a>""",
+        [("1.pdf", "Geologic map of Oregon", "US-OR", 1980, 24000, None, "PDF", None)],
+    ),
     "a page for one model": (
         '<h1>Tokyo Tower</h1><dl><dt>Year<dd>1930<dt>Scale<dd>1:350</dl><a href="1.pdf">PDF</a>',
         [],

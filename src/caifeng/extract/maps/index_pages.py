@@ -17,6 +17,7 @@ from caifeng.extract.maps.words import (
     format_of,
     is_plain,
     names_collection,
+    names_other_file,
 )
 from caifeng.extract.page import ParsedPage
 from caifeng.extract.vocabulary import any_of
@@ -167,6 +168,8 @@ def _lies_in(place: Place | None, code: str, places: Gazetteer) -> bool:
 def _files(entry: Entry, about: ListedMap, lines: Lines, page: ParsedPage) -> Iterator[ListedMap]:
     # A thumbnail that opens a preview, beside a link to the map itself, is no second map.
     links = [link for link in entry.links if link.label or not link.picture] or entry.links
+    if not all(link.is_named for link in links):  # nor is the "Report" beside a "Plate"
+        links = [link for link in links if not (link.is_named and names_other_file(link.label))]
     pictures = (link.picture.attrs.get("src") for link in entry.links if link.picture)
     thumbnail = next((page.resolve(source) for source in pictures if source and not source.startswith("data:")), None)
     is_alone = len({link.url for link in links}) == 1
