@@ -55,6 +55,7 @@ FAULTS = {
     "xpath": ("[fields.x]\nxpath = '//div/p[@a=]'", "bad_xpath", {"place": "fields.x", "position": 8}),
     "file function": ("[fields.x]\nxpath = '//p[document(\"a\")]'", "xpath_function", {"position": 5}),
     "untimed regex": ("[fields.x]\nxpath = '//p[re:test(., \"a\")]'", "xpath_function", {"position": 5}),
+    "long regex": (f"[fields.x]\ncss = 'p'\nregex = '{'a' * 2001}'", "bad_regex", {"position": 2001}),
     "regex": ("[fields.x]\ncss = 'p'\nregex = 'ab)c'", "bad_regex", {"place": "fields.x", "position": 3}),
     "second rule": ("[fields.x]\nrules = [{css = 'p'}, {css = '>>'}]", "bad_css", {"place": "fields.x.rules[2]"}),
     "rows": ("rows = {css = '!'}\n[fields.x]\ncss = 'p'", "bad_css", {"place": "rows"}),

@@ -3,6 +3,8 @@
 from caifeng.limits import Limits
 from caifeng.records import Problem
 
+_LONGEST = 2000  # characters; compiling has no time limit, and grows faster than the pattern
+
 
 def search(pattern: str, text: str, limits: Limits) -> str | None:
     """The first group that took part in the match, or else the whole match."""
@@ -21,6 +23,8 @@ def fault_in(pattern: str) -> int | None:
     """The offset at which the pattern goes wrong, if it does."""
     import regex
 
+    if len(pattern) > _LONGEST:
+        return _LONGEST
     try:
         regex.compile(pattern)
     except regex.error as error:
