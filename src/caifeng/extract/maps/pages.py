@@ -28,9 +28,10 @@ def maps_on(page: ParsedPage, place_changes: str = "") -> list[ListedMap]:
 
 def service_links(page: ParsedPage) -> list[str]:
     """The addresses that look like a service's, whether linked or written out to be copied."""
-    if not _may_name_service(page.markup):
+    hrefs = _hrefs(page)
+    if not _may_name_service(" ".join([*hrefs, *_WRITTEN.findall(page.markup)])):
         return []
-    hrefs = [*_hrefs(page), *_written_addresses(page)]
+    hrefs = [*hrefs, *_written_addresses(page)]
     urls = (web_address(page, href) for href in dict.fromkeys(hrefs) if _may_name_service(href))
     return [url for url in urls if url and service_addresses(url)]
 
