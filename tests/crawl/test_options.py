@@ -1,4 +1,4 @@
-from kit import article, column, day_of, home, listing, plain_site, row, text_of, titles
+from kit import article, column, day_of, home, listing, plain_site, redirect, row, text_of, titles
 
 MENU = {"menu": (("/news/", "工作动态"), ("/party/", "党建专栏"))}
 
@@ -41,6 +41,16 @@ def test_exclude_leaves_pages_alone_and_include_takes_a_column_by_name(caifeng, 
     assert excluded.asked("/party/") == []
     assert caifeng.crawl(included, "--include", "党建").titles() == titles([201, 202])
     assert included.asked("/news/1") == []
+
+
+def test_exclude_holds_behind_a_redirect_hides_no_login_and_can_be_taken_back(caifeng, serve):
+    moved = {"/news/103.html": redirect("/party/103.html"), "/party/103.html": article(103)}
+    site = serve(plain_site(3) | moved | {"/news/102.html": redirect("/login")})
+    got = caifeng.crawl(site, "--exclude", "/party/", "--exclude", "login")
+    assert (got.titles(), site.asked("/party/"), site.asked("/login")) == (titles([101]), [], [])
+    assert [page["url"] for page in got.report(site)["missed"]] == [f"{site.url}news/102.html"]
+    site.pages["/news/102.html"] = article(102)
+    assert caifeng.crawl(site).titles() == titles([101, 102, 103])
 
 
 def test_outside_fetches_the_rows_article_and_nothing_more_of_that_site(caifeng, serve):

@@ -123,8 +123,8 @@ def test_a_rejected_site_is_not_read_by_old_searches_or_new(caifeng, serve, libr
     [found] = to_review(caifeng)
     assert (found["hits"], len(found["samples"]), len(found["found_by"])) == (1, 1, 2)
     assert "took from it: 2" in caifeng.run("review", "--reject", found["site"]).stdout
-    hits.insert(0, hit(library, 14))
+    hits += [hit(library, 14), hit(library, 21)]  # Sogou gives the second only behind its redirect
     assert [len(find(caifeng, engines, words)[1]) for words in ("古籍修复", "修复")] == [1, 0]
-    assert not library.asked("/news/14")
+    assert library.asked("/news/14") == library.asked("/news/21") == []
     caifeng.run("review", "--undo", found["site"])
-    assert len(find(caifeng, engines, "古籍修复")[1]) == 2
+    assert len(find(caifeng, engines, "古籍修复")[1]) == 3

@@ -16,7 +16,7 @@ from caifeng.crawl.keeper import Keeper
 from caifeng.crawl.maps.files import MapFiles
 from caifeng.crawl.maps.services import Services
 from caifeng.crawl.reach import Reach
-from caifeng.crawl.scope import is_root
+from caifeng.crawl.scope import is_excluded, is_root
 from caifeng.crawl.searching import Searcher
 from caifeng.crawl.steps import Steps
 from caifeng.crawl.visit import Arrival, Visitor
@@ -107,7 +107,10 @@ class Pages:
             return True
         known = self._agenda.entries.get(page_key(url))
         is_in_hand = known is not None and known is not entry and bool(known.kind or known.state == "waiting")
-        return self._work.may_fetch(entry.link, url) and not is_in_hand
+        return self._work.may_fetch(entry.link, url) and not (is_in_hand or self._leads_to_excluded(entry, url))
+
+    def _leads_to_excluded(self, entry: Entry, url: str) -> bool:
+        return is_excluded(replace(entry.link, url=url), self._work.options)
 
     async def _take(self, entry: Entry, arrival: Arrival) -> None:
         link = entry.link
@@ -135,9 +138,12 @@ class Pages:
         known = self._agenda.entries.get(page_key(url))
         if entry.link.role == "row" and known and known.kind in ("home", "list") and entry.link.date:
             raise Problem("page.error_page")  # sent back to its list
-        if not self._work.may_fetch(entry.link, url) and _SIGN_IN.search(url):
+        may_fetch, is_unwanted = self._work.may_fetch(entry.link, url), self._leads_to_excluded(entry, url)
+        if (is_unwanted or not may_fetch) and _SIGN_IN.search(url):
             raise Problem("page.login")
-        if self._work.may_fetch(entry.link, url):
+        if is_unwanted:
+            self._agenda.settle(entry, "skipped", Note("page.excluded"))
+        elif may_fetch:
             entry.kind = "redirect" if entry.link.role == "row" and not entry.fingerprint else entry.kind
             self._agenda.settle(entry, "skipped", Note("page.redirected"))
             entry.facts = {"same_as": page_key(url)}

@@ -78,7 +78,7 @@ def reason_to_skip(link: Link, options: Options, limits: Limits) -> Note | None:
     # Even a short look takes one more step when a list's own page held no rows.
     if options.only and link.role not in options.only and not (link.role == "next" and link.idle == 1):
         return Note("page.not_asked")
-    if options.exclude and _matches_any(link, options.exclude):
+    if is_excluded(link, options):
         return Note("page.excluded")
     if link.role == "row" and not is_included(link, options):
         return Note("page.not_included")
@@ -93,6 +93,10 @@ def reason_to_skip(link: Link, options: Options, limits: Limits) -> Note | None:
 
 def is_too_old(day: date | None, options: Options) -> bool:
     return day is not None and options.since is not None and day.toordinal() < options.since.toordinal()
+
+
+def is_excluded(link: Link, options: Options) -> bool:
+    return bool(options.exclude) and _matches_any(link, options.exclude)
 
 
 def is_included(link: Link, options: Options) -> bool:
