@@ -19,7 +19,6 @@ from caifeng.extract.json_lists import (
     embedded_article,
     embedded_listing,
     first_step,
-    has_article,
     is_stand_in,
     scripted_details,
     scripted_recipes,
@@ -111,8 +110,8 @@ class Reach:
         for url in scripted_details(page)[:_TRIED_CALLS]:
             try:
                 reply = await self._visitor.read(self._visitor.data_call(url))
-                if has_article(reply.body, row.title, self._work.limits):
-                    return detail_page(reply.body, row, self._work.target.zone, self._work.limits)
+                if html := detail_page(reply.body, row, self._work.target.zone, self._work.limits, is_guess=True):
+                    return html
             except Problem as problem:
                 _raise_if_final(problem)
         return None

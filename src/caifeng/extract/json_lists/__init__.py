@@ -1,6 +1,6 @@
 """Lists and articles that a site gives as JSON, read by their shape."""
 
-from caifeng.extract.json_lists.details import detail_page, has_article
+from caifeng.extract.json_lists.details import detail_page
 from caifeng.extract.json_lists.embedded import embedded_article, embedded_listing
 from caifeng.extract.json_lists.learning import SeenCall, learn_detail, learn_recipe
 from caifeng.extract.json_lists.reading import read_json_step
@@ -15,7 +15,6 @@ __all__ = [
     "embedded_article",
     "embedded_listing",
     "first_step",
-    "has_article",
     "is_stand_in",
     "learn_detail",
     "learn_recipe",

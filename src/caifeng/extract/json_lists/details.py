@@ -17,11 +17,13 @@ _RANGE = re.compile(r"[至到~～—–]| - |(?<![T:\d])\d\d?:\d\d-\d|日-")
 _CLOCK = re.compile(r"\d\d?[:：]\d\d")
 
 
-def detail_page(content: bytes, row: Row, zone: str = "Asia/Shanghai", limits: Limits = DEFAULTS) -> str | None:
+def detail_page(
+    content: bytes, row: Row, zone: str = "Asia/Shanghai", limits: Limits = DEFAULTS, *, is_guess: bool = False
+) -> str | None:
     """A detail reply as a whole page, or None if it holds no article. The row fills in a missing title or date."""
     data = read_data(content, limits)
     article = find_article(data, row.title)
-    if article is None:
+    if article is None or (is_guess and not _is_text_of(article, row)):
         return None
     title = article.line("title") or row.title
     # The list's date is the one that people saw; a creation time only stands in for it.
@@ -29,10 +31,9 @@ def detail_page(content: bytes, row: Row, zone: str = "Asia/Shanghai", limits: L
     return write_page(draft_of(article, title, published, zone, data))
 
 
-def has_article(content: bytes, title: str, limits: Limits = DEFAULTS) -> bool:
-    """Whether a reply to a guessed call holds the text of the article with this title."""
-    article = find_article(read_data(content, limits), title)
-    return article is not None and article.line("title") == title and bool(body_of(article) or _summary(article))
+def _is_text_of(article: Fields, row: Row) -> bool:
+    """A guessed call may give another article, or only its title."""
+    return article.line("title") == row.title and bool(body_of(article) or _summary(article))
 
 
 def find_article(data: Any, title: str = "") -> Fields | None:

@@ -139,7 +139,13 @@ def _starts_within_word(text: str, start: int, end: int) -> bool:
     """As 新北 does in 最新北平全图."""
     if not start or text[start].isascii() or not text[start - 1].isalpha():
         return False
-    return any(word.start < start < word.end < end for word in segment(text))
+    return _word_ends(text).get(start, end) < end
+
+
+@lru_cache(maxsize=1)  # asked once for each name in a text
+def _word_ends(text: str) -> dict[int, int]:
+    """By each place within a word, after its first character."""
+    return {at: word.end for word in segment(text) for at in range(word.start + 1, word.end)}
 
 
 def _stands_as_place(text: str, start: int, end: int) -> bool:
