@@ -13,6 +13,7 @@ from django.test import Client
 from django.test.utils import instrumented_test_render
 
 PASSWORD = "a long pass phrase"
+PATIENCE_MS = 90_000
 ROLES = {"reader": "reader", "operator": "operator", "other": "operator", "admin": "admin"}
 
 ADMIN = frozenset({"admin"})
@@ -93,8 +94,9 @@ def chromium():
         pytest.importorskip("playwright")
         if not find_program():
             pytest.skip("no Chromium, Chrome or Edge")
-    from playwright.sync_api import sync_playwright
+    from playwright.sync_api import expect, sync_playwright
 
+    expect.set_options(timeout=PATIENCE_MS)
     flags = ["--disable-background-networking", "--disable-component-update", "--disable-quic", "--no-proxy-server"]
     with pytest.MonkeyPatch.context() as patch, sync_playwright() as playwright:
         patch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "1")  # Playwright keeps an event loop in this thread
@@ -103,14 +105,17 @@ def chromium():
 
 @pytest.fixture
 def new_page(chromium):
-    """Opens pages, and fails the test on any console error, script error or breach of the content policy."""
+    """Opens pages, and fails the test on any console error, script error or breach of the content policy.
+
+    Wait with locators and `expect`. The policy forbids the `eval` that `wait_for_function` uses from its second try.
+    """
     errors, contexts = [], []
 
     def open_page(base_url, language="en", width=1280, **options):
         viewport = {"width": width, "height": 860}
         contexts.append(chromium.new_context(base_url=base_url, locale=language, viewport=viewport, **options))
         page = contexts[-1].new_page()
-        page.set_default_timeout(90_000)
+        page.set_default_timeout(PATIENCE_MS)
         page.on("console", lambda line: line.type == "error" and errors.append(f"{line.text} {line.location['url']}"))
         page.on("pageerror", lambda error: errors.append(str(error)))
         return page

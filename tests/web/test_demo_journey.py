@@ -30,8 +30,8 @@ def test_from_the_printed_link_to_a_site_found_accepted_and_collected(setup_link
     page.get_by_role("button", name="Search the web").click()
     page.get_by_role("button", name="Accept").click()
     expect(page.get_by_role("status")).to_contain_text("Accepted")
-    page.get_by_role("link", name="Sources", exact=True).click()
-    page.wait_for_function("!document.querySelector('main .busy')")
     page.goto("/sources/?order=added")
     page.locator("tbody a.title").first.click()
-    page.get_by_text("苏州城厢图").wait_for()
+    # The page follows the run by itself, whether that is still queued, under way or over.
+    expect(page.locator("#state .badge")).to_have_text("Complete")
+    expect(page.locator("#records")).to_contain_text("苏州城厢图")

@@ -11,7 +11,6 @@ from caifeng.store.pages import save_contents
 from caifeng.store.records import save_records
 
 expect = pytest.importorskip("playwright.sync_api").expect
-expect.set_options(timeout=60_000)
 
 
 @pytest.fixture
