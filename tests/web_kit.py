@@ -103,6 +103,11 @@ def chromium():
         yield playwright.chromium.launch(executable_path=find_program(), args=flags)
 
 
+def _is_fault(line):
+    """htmx logs these two for a request that a newer one replaces. One that fails logs another error too."""
+    return line.type == "error" and not line.text.startswith(("htmx:afterRequest", "htmx:sendAbort"))
+
+
 @pytest.fixture
 def new_page(chromium):
     """Opens pages, and fails the test on any console error, script error or breach of the content policy.
@@ -116,7 +121,7 @@ def new_page(chromium):
         contexts.append(chromium.new_context(base_url=base_url, locale=language, viewport=viewport, **options))
         page = contexts[-1].new_page()
         page.set_default_timeout(PATIENCE_MS)
-        page.on("console", lambda line: line.type == "error" and errors.append(f"{line.text} {line.location['url']}"))
+        page.on("console", lambda line: _is_fault(line) and errors.append(f"{line.text} {line.location['url']}"))
         page.on("pageerror", lambda error: errors.append(str(error)))
         return page
 
