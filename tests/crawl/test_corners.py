@@ -157,3 +157,21 @@ def test_a_coming_event_s_day_in_its_row_is_not_its_day_of_publication(crawler, 
     crawler(serve({"/news/": listing(rows), **pages}), "news/")
     published = dict(crawler.records("activity").values_list("title", "day"))
     assert published == {f"古桥讲座第{n}期": day for n, day in (days | {101: None}).items()}
+
+
+@pytest.mark.parametrize(
+    ("text", "published"),
+    [
+        ("<p>时间：2025年3月1日 14:00</p><p>地点：报告厅</p>", None),
+        ("<p>时间：2025年3月8日 14:00</p><p>地点：报告厅</p>", date(2025, 3, 1)),
+        ("<p>2025年3月1日，本馆在报告厅举办了古桥讲座。</p>", date(2025, 3, 1)),
+    ],
+    ids=["the row shows the notice's day", "the row shows an earlier day", "a report of the same day"],
+)
+def test_a_past_notice_s_own_day_in_its_row_is_not_its_day_of_publication(crawler, serve, text, published):
+    rows = ['<li><a href="/news/101.html">江南古桥的营造技艺讲座</a><span>2025-03-01</span></li>', row(102), row(103)]
+    opening = "<p>江南水乡河道纵横，留下了形制各异的古桥。本期讲座从选址、用料和结构三个方面，讲述古桥的营造技艺。</p>"
+    notice = layout(f"<h1>江南古桥的营造技艺讲座</h1><div class=content>{opening}{text}</div>", "讲座")
+    pages = {"/news/": listing(rows), "/news/101.html": notice} | {f"/news/{n}.html": article(n) for n in (102, 103)}
+    crawler(serve(pages), "news/")
+    assert crawler.records("activity").get(url__endswith="101.html").day == published

@@ -55,17 +55,23 @@ def news_records(story: Story, own_names: list[str], words: EventWords) -> list[
 
 
 def without_event_day(records: list[Record], first_seen: date) -> list[Record]:
-    """A list of coming events dates each row by its event, and nothing is published after it was seen."""
+    """A list of events dates each row by its event, which says nothing of when the page was published."""
     news, *events = records
     is_listed = any(found.field == "published" and found.where == "row" for found in news.evidence)
-    if not (is_listed and news.published and (day := day_of(news.published)) > first_seen):
-        return records
-    if day not in {day_of(moment) for event in events for end in ("start", "end") if (moment := event.fields[end])}:
+    if not (is_listed and news.published and _is_event_day(day_of(news.published), events, first_seen)):
         return records
     return [
         replace(record, published=None, evidence=[found for found in record.evidence if found.field != "published"])
         for record in records
     ]
+
+
+def _is_event_day(day: date, events: list[Record], first_seen: date) -> bool:
+    """Nothing is published after it was seen, and a notice seldom on its event's own day, though a report often is."""
+    if day not in {day_of(moment) for event in events for end in ("start", "end") if (moment := event.fields[end])}:
+        return False
+    is_notice = len(events) == 1 and any((e.field, e.rule) == ("start", "after_label") for e in events[0].evidence)
+    return day > first_seen or is_notice
 
 
 def profile_record(story: Story, label: str, own_names: list[str]) -> tuple[int, Record | None]:
