@@ -173,6 +173,7 @@ def _set_paragraph(style: Any, look: _Look, language: Language) -> None:
 
 def _add_page_column(form: Any) -> None:
     """With no leader, which would lead to nothing until a word processor has worked the pages out."""
+    # No right indent either: LibreOffice 7.4 shows nothing at a tab stop beyond it.
     form.tab_stops.add_tab_stop(form.left_indent)
     form.tab_stops.add_tab_stop(TEXT_WIDTH, WD_TAB_ALIGNMENT.RIGHT)
 
