@@ -123,8 +123,17 @@ def test_a_rejected_site_is_not_read_by_old_searches_or_new(caifeng, serve, libr
     [found] = to_review(caifeng)
     assert (found["hits"], len(found["samples"]), len(found["found_by"])) == (1, 1, 2)
     assert "took from it: 2" in caifeng.run("review", "--reject", found["site"]).stdout
+    assert found["site"] not in repr(caifeng.query("SELECT options FROM store_source"))  # so no edit can lift it
     hits += [hit(library, 14), hit(library, 21)]  # Sogou gives the second only behind its redirect
     assert [len(find(caifeng, engines, words)[1]) for words in ("古籍修复", "修复")] == [1, 0]
     assert library.asked("/news/14") == library.asked("/news/21") == []
     caifeng.run("review", "--undo", found["site"])
     assert len(find(caifeng, engines, "古籍修复")[1]) == 3
+
+
+def test_a_search_that_finds_sites_but_no_article_is_news_once(caifeng, serve):
+    closed = serve({"*": Answer("No", 403), "/robots.txt": Answer("", 404)})
+    engines = {"searxng": serve(engine_kit.searxng([hit(closed, 7)]))}
+    done, records, report = find(caifeng, engines, "古籍修复")
+    assert (records, report["outcome"], "had not found before: 1" in done.stdout) == ([], "complete", True)
+    assert find(caifeng, engines, "古籍修复")[2]["outcome"] == "nothing_new"

@@ -47,7 +47,8 @@ def review(
     from caifeng.store.database import open_store
 
     open_store()
-    from caifeng.store.candidates import candidates, ranked_sites, rejections
+    from caifeng.store.candidates import candidates, ranked_sites
+    from caifeng.store.rejections import rejections
 
     if accept or reject or undo:
         _decide(accept or [], reject or [], undo or [], every)

@@ -15,7 +15,7 @@ from caifeng.store.models.candidates import Lead, Rejection
 from caifeng.store.queue import options_for, queue_run
 from caifeng.store.schedules import Frequency, schedule_simply
 from caifeng.store.sources import display_name, save_source
-from caifeng.store.web_searches import keep_out, searches
+from caifeng.store.web_searches import searches
 from caifeng.tables.site_list import SiteEntry
 from caifeng.urls import origin_of, page_key, site_of, spellings, typed_address
 
@@ -99,7 +99,6 @@ def reject(name: str) -> str:
     """No search reads the site again. What searches have already taken from it stays: see `records_found_on`."""
     site = _best_lead(name).site
     Rejection.objects.get_or_create(site=site)
-    keep_out(site, is_out=True)
     return site
 
 
@@ -117,10 +116,4 @@ def take_back(name: str) -> str:
 
 
 def _lift_rejection(site: str) -> bool:
-    if was_rejected := bool(Rejection.objects.filter(site=site).delete()[0]):
-        keep_out(site, is_out=False)
-    return was_rejected
-
-
-def rejections() -> QuerySet[Rejection]:
-    return Rejection.objects.order_by("-at", "site")
+    return bool(Rejection.objects.filter(site=site).delete()[0])

@@ -24,14 +24,17 @@ _HOME_LINKS = 500
 _GONE = ("page.dead", "page.error_page", "page.unknown_host", "page.refused", "page.bad_address")
 
 
-def note_leads(run: Run) -> None:
+def note_leads(run: Run) -> int:
+    """Returns how many sites a search has found that it had not found before."""
     source = run.source
     search = WebSearch.at(source.url)
     leads = _hits(search, run) if search else _few_a_site([*_home_links(source), *_outside_rows(run)], source)
     kept = {lead.key: lead for lead in leads if _may_be_offered(lead.site)}
     for lead in kept.values():
         lead.source = source
+    known = set(Lead.objects.filter(source=source).values_list("site", flat=True))
     upsert(Lead, list(kept.values()), ["title", "snippet", "weight"])
+    return len({lead.site for lead in kept.values() if lead.is_hit} - known)
 
 
 def _lead(url: str, title: str, weight: float, snippet: str = "", is_hit: bool = False) -> Lead:

@@ -19,6 +19,7 @@ from caifeng.store.models import Host, Page, Run, Source
 from caifeng.store.pages import save_contents, save_entries
 from caifeng.store.processes import process_name
 from caifeng.store.records import save_records
+from caifeng.store.rejections import without_rejected_sites
 from caifeng.store.reports import build_report, report_data
 from caifeng.store.rewriting import flag_withdrawn
 from caifeng.store.values import from_json, to_json
@@ -71,6 +72,7 @@ def open_run(source: Source, options: Options, *, command: str = "", is_schedule
     run = last_run(source)
     if run and run.active_for_id and is_held(run):
         return run
+    options = without_rejected_sites(source, options)
     if run and _carries_on(run, options):
         # What began as a full reading ends as one.
         options = replace(options, quick=options.quick and options_of(run).quick)
@@ -134,10 +136,13 @@ def finish_run(lease: Lease, stop: list[Note], notes: list[Note], *, has_failed:
     lease.release(active_for=None, finished=timezone.now(), is_stopping=False)
     run = Run.objects.select_related("source").get(pk=lease.run_id)
     settle_venue(run.source_id)
-    note_leads(run)
+    new_sites = note_leads(run)
     if run.is_scheduled and options_of(run).recheck and stop:
         _drop_unchecked(run)
     report = build_report(run, stop, notes)
+    if new_sites:
+        outcome = "complete" if report.outcome == "nothing_new" else report.outcome
+        report = replace(report, outcome=outcome, notes=[*report.notes, Note("run.new_sites", {"count": new_sites})])
     if has_failed:
         report = replace(report, outcome="incomplete", complete=False, notes=stop)
     if note_ending(run, report, has_failed) < _FRUITLESS_RESUMES and not run.command:

@@ -13,7 +13,6 @@ from caifeng.crawl.web_search import DEMO, SCHEME, WebSearch
 from caifeng.records import Problem
 from caifeng.store.collecting import office_settings
 from caifeng.store.models import Source, User
-from caifeng.store.models.candidates import Rejection
 from caifeng.store.sources import save_source
 from caifeng.tables.site_list import SiteEntry
 from caifeng.urls import page_key
@@ -50,22 +49,7 @@ def save_search(search: WebSearch, owner: User | None = None, group: str = "") -
         return known
     # An index of maps counts for its site's rank. Its maps are collected once the site is accepted.
     options: dict[str, object] = {"kinds": ["news", "activity"], **({"own_host": True, "delay": 0} if is_demo else {})}
-    if rejected := [each for site in Rejection.objects.values_list("site", flat=True) for each in _patterns(site)]:
-        options["exclude"] = rejected
     return save_source(SiteEntry(search.url, search.words, group), owner=owner, options=options, is_demo=is_demo)
-
-
-def keep_out(site: str, *, is_out: bool) -> None:
-    """Make every search skip a site's pages, or stop doing so. What its owner excluded besides is left alone."""
-    patterns = _patterns(site)
-    for source in searches():
-        others = [each for each in source.options.get("exclude", ()) if each not in patterns]
-        source.options["exclude"] = others + patterns if is_out else others
-        source.save(update_fields=["options"])
-
-
-def _patterns(site: str) -> list[str]:
-    return [f"://{site}/", f"://www.{site}/"]
 
 
 def _checked(names: Sequence[str]) -> tuple[str, ...]:

@@ -11,11 +11,12 @@ from django.views.decorators.http import require_POST
 from caifeng.extract.links import is_file
 from caifeng.store.access import editable_records, may_edit
 from caifeng.store.audit import audit
-from caifeng.store.candidates import accept, candidates, ranked_sites, records_found_on, reject, rejections, take_back
+from caifeng.store.candidates import accept, candidates, ranked_sites, records_found_on, reject, take_back
 from caifeng.store.filter_query import ids_in
 from caifeng.store.health import health_of
 from caifeng.store.models import Source
 from caifeng.store.queue import queue_run
+from caifeng.store.rejections import rejections
 from caifeng.store.schedules import schedule_simply
 from caifeng.store.sources import display_name
 from caifeng.store.trash import delete_records
