@@ -15,6 +15,7 @@ from caifeng.records import ColumnReport, MissedPage, Note, RunReport
 from caifeng.urls import page_key
 
 _NAMED_LINKS = 5
+_NEWS = (*CHANGES, "run.new_sites")  # notes that tell of something new, though no record is
 
 
 def summarise(report: RunReport, entries: Iterable[Entry], stop: list[Note], options: Options) -> RunReport:
@@ -40,7 +41,8 @@ def summarise(report: RunReport, entries: Iterable[Entry], stop: list[Note], opt
     outcome, notes = _verdict(report, met, stop, options)
     lost = [] if stop or options.is_recheck_alone else list(_lost_columns(met, options))
     maps = list(map_notes(known.values(), report.started.timestamp() if report.started else None))
-    outcome = "complete" if outcome == "nothing_new" and any(note.code in CHANGES for note in maps) else outcome
+    has_news = any(note.code in _NEWS for note in (*maps, *report.notes))
+    outcome = "complete" if has_news and outcome == "nothing_new" else outcome
     has_gap = lost or any(note.code == GAP for note in maps)
     outcome = "gaps" if has_gap and outcome in ("complete", "nothing_new") else outcome
     notes += [*lost, *maps, *_reach(report, met, options), *_first_edition(known.values())]

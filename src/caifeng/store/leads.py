@@ -32,9 +32,11 @@ def note_leads(run: Run) -> int:
     kept = {lead.key: lead for lead in leads if _may_be_offered(lead.site)}
     for lead in kept.values():
         lead.source = source
-    known = set(Lead.objects.filter(source=source).values_list("site", flat=True))
+    new_sites = {lead.site for lead in kept.values() if lead.is_hit}
+    if new_sites:
+        new_sites -= set(Lead.objects.filter(source=source).values_list("site", flat=True))
     upsert(Lead, list(kept.values()), ["title", "snippet", "weight"])
-    return len({lead.site for lead in kept.values() if lead.is_hit} - known)
+    return len(new_sites)
 
 
 def _lead(url: str, title: str, weight: float, snippet: str = "", is_hit: bool = False) -> Lead:

@@ -136,13 +136,11 @@ def finish_run(lease: Lease, stop: list[Note], notes: list[Note], *, has_failed:
     lease.release(active_for=None, finished=timezone.now(), is_stopping=False)
     run = Run.objects.select_related("source").get(pk=lease.run_id)
     settle_venue(run.source_id)
-    new_sites = note_leads(run)
+    if new_sites := note_leads(run):
+        notes = [*notes, Note("run.new_sites", {"count": new_sites})]
     if run.is_scheduled and options_of(run).recheck and stop:
         _drop_unchecked(run)
     report = build_report(run, stop, notes)
-    if new_sites:
-        outcome = "complete" if report.outcome == "nothing_new" else report.outcome
-        report = replace(report, outcome=outcome, notes=[*report.notes, Note("run.new_sites", {"count": new_sites})])
     if has_failed:
         report = replace(report, outcome="incomplete", complete=False, notes=stop)
     if note_ending(run, report, has_failed) < _FRUITLESS_RESUMES and not run.command:
