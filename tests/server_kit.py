@@ -133,6 +133,7 @@ class Mysql(Database):
     def set_up(self):
         self.driver = pytest.importorskip("pymysql")
         options = ["--no-defaults", f"--datadir={self.folder}/data", "--innodb-log-file-size=16M"]
+        options += [f"--tmpdir={self.folder}"]  # servers that share one remove each other's temporary tables
         self.run(program("mariadb-install-db"), *options, "--auth-root-authentication-method=normal", "--skip-test-db")
         options += [f"--port={self.port}", "--bind-address=127.0.0.1", f"--socket={self.folder}/socket"]
         options += ["--innodb-file-per-table=0", "--innodb-flush-log-at-trx-commit=2", "--debug-no-sync"]
